@@ -1,0 +1,1 @@
+"""Tables, suites, splits and episodes."""

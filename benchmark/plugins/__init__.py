@@ -1,0 +1,1 @@
+"""The method interface, and how methods are found, loaded and checked."""

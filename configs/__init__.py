@@ -1,0 +1,1 @@
+"""Protocols, training budgets and named method variants."""

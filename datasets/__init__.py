@@ -1,0 +1,1 @@
+"""Built-in suites, one a file, each with its catalogue beside it."""
