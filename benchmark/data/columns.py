@@ -22,9 +22,14 @@ _DAY = (
 _DATE = f"(?i:(?:{_DAY})(?:[t, ]+{_TIME})?|{_TIME})"
 # Whole numbers under such a name label things and measure nothing: "id", "storeId", "zip code".
 _CODE_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|zip|(zip|post|postal)[\W_]?code)$|^id[\W_])|[a-z](Id|ID)$"
+    r"(?i:(^|[\W_])(id|zip|(zip|post|postal)[\W_]?code)$|^id[\W_]|[\W_](no|nr)\.?$)|[a-z](Id|ID)$"
 )
-_COUNTER_NAME = re.compile(r"(?i)index|idx|row|rownames|level_0|#|(.*[\W_])?(no|nr)\.?")
+# These could also name a measurement (NO, lipid), so the values must count the rows too.
+_COUNTER_NAME = re.compile(
+    r"(?i)index|idx|row|rownames|level_0|unnamed: \d+|#|n[or]\.?|.*id"
+    r"|(subject|patient|participant|sample|obs|observation|case|record)([\W_]?number)?"
+)
+_DATE_NAME = re.compile(r"(?i)(^|[\W_])(date|datetime|timestamp)$")
 
 
 class Role(StrEnum):
@@ -69,16 +74,21 @@ def _label(value: object) -> str:
 
 def role_of_numbers(name: str, values: Array) -> Role:
     """Numeric, unless the values are codes, row numbers or dates such as 20240131."""
-    is_code, is_counter = _CODE_NAME.search(name), _COUNTER_NAME.fullmatch(name)
     known = values[~np.isnan(values)]
-    if not (is_code or is_counter or 19000101 <= known[0] <= 21001231) or np.any(known % 1):
-        return Role.NUMERIC
-    if is_code:
+    if _DATE_NAME.search(name) and known.min() > 10_000:  # spreadsheets' days, or Unix time
+        return Role.DATE
+    if _CODE_NAME.search(name) and not np.any(known % 1):
         return _role_of_levels(len(np.unique(known)), len(known))
-    if is_counter:
-        return Role.IDENTIFIER if np.all(np.diff(np.sort(known)) == 1) else Role.NUMERIC
-    days = pd.to_datetime(known.astype(np.int64).astype(str), format="%Y%m%d", errors="coerce")
-    return Role.DATE if days.notna().all() else Role.NUMERIC
+    if _COUNTER_NAME.fullmatch(name) and len(known) > 2 and np.all(np.diff(np.sort(known)) == 1):
+        return Role.IDENTIFIER
+    return Role.DATE if _are_compact_dates(known) else Role.NUMERIC
+
+
+def _are_compact_dates(values: Array) -> bool:
+    if not 19000101 <= values[0] <= 21001231 or values.max() > 21001231 or np.any(values % 1):
+        return False
+    days = pd.to_datetime(np.char.mod("%d", np.unique(values)), format="%Y%m%d", errors="coerce")
+    return bool(days.notna().all())
 
 
 def role_of_labels(column: pd.Series) -> Role:

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+import pandas as pd
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
+from benchmark.data.columns import Role
 from benchmark.data.describe import describe_table
 from benchmark.data.encoding import Encoder, make_table
 from benchmark.data.reader import SUFFIXES, naming, read_frame
@@ -114,6 +116,18 @@ def _check_columns(named: list[str], columns: set[str]) -> None:
             raise unknown("column", name, columns)
 
 
+def _default_target(frame: pd.DataFrame) -> str:
+    """The last column, provided that it is a quantity."""
+    name = frame.columns[-1]
+    role = Encoder().fit(frame[[name]]).roles_[name]
+    if role != Role.NUMERIC:
+        raise BenchError(
+            f"The target would be the last column, {name!r}, which is not numeric ({role}). "
+            "Name the target in suite.yaml: `target: COLUMN`."
+        )
+    return name
+
+
 def _load_file(file: Path, suite: _SuiteSettings) -> tuple[Table, str, list[str]]:
     """The table, the note on how it was read, and the file's column names."""
     own = suite.tables.get(file.name) or suite.tables.get(file.stem) or _TableSettings()
@@ -128,14 +142,8 @@ def _load_file(file: Path, suite: _SuiteSettings) -> tuple[Table, str, list[str]
         if kept.empty:
             raise BenchError("It has no rows, or no column that is not ignored.")
         encoder = Encoder(categorical=categorical)
-        try:
-            table = make_table(
-                file.stem, kept, target or kept.columns[-1], encoder=encoder, family=own.family
-            )
-        except BenchError as error:
-            if target or not str(error).startswith("The target"):
-                raise
-            raise BenchError(f"{error} To use another, set `target` in suite.yaml.") from None
+        target = target or _default_target(kept)
+        table = make_table(file.stem, kept, target, encoder=encoder, family=own.family)
     skipped = list(frame.attrs.get("skipped", ()))
     if unlabelled := len(frame) - len(table.y):
         skipped.append(f"{unlabelled:,} without a target")

@@ -1,12 +1,15 @@
 """Find the table in a grid of text cells: below its title, above its footnotes."""
 
+import re
+
 import pandas as pd
 
 from benchmark.data.numerals import clean_text, is_number
 from benchmark.errors import BenchError
 
 HEAD_ROWS = 200  # the rows that decide the delimiter and the header
-_SUMMARY = r"(?i)(grand |sub)?(totals?|sum|mean|average|summe|gesamt)\s*:?"
+_TOTAL = r"(?i)(grand )?(totals?|sum|summe|gesamt)\s*:?"
+_MEAN = r"(?i)(mean|average|avg\.?)\s*:?"
 
 
 def find_table(grid: pd.DataFrame) -> pd.DataFrame:
@@ -18,13 +21,15 @@ def find_table(grid: pd.DataFrame) -> pd.DataFrame:
         raise BenchError("It holds no table: a row of column names, then rows of values.")
     top = _header_row(filled.head(HEAD_ROWS))
     below = filled.loc[top:].iloc[1:]
-    body = grid.loc[below.index, below.columns]
+    cells = grid.loc[below.index, below.columns]
     header = grid.loc[top, below.columns].fillna("").str.split().str.join(" ")
-    footer = _footer_rows(body, below)
-    repeats = body.index[(body[header.index[-1]] == header.iloc[-1]).fillna(False)]
-    repeats = [row for row in repeats if body.loc[row].equals(grid.loc[top, below.columns])]
+    # Files that were joined end to end repeat their header.
+    suspects = cells.index[cells.iloc[:, -1].isin([grid.at[top, below.columns[-1]]])]
+    repeats = [row for row in suspects if cells.loc[row].equals(grid.loc[top, below.columns])]
+    body = pd.DataFrame({key: clean_text(column) for key, column in cells.drop(repeats).items()})
+    footer = _footer_rows(body)
+    body = body.drop(footer)
     skipped_rows = sorted({*filled.index[filled.index < top], *repeats, *footer})
-    body = body.drop(index=[*repeats, *footer]).apply(clean_text)
     if body.empty:
         raise BenchError("It has no rows below the column names.")
 
@@ -55,34 +60,53 @@ def _header_row(filled: pd.DataFrame) -> int:
     return int(spans.idxmax())
 
 
-def _footer_rows(body: pd.DataFrame, filled: pd.DataFrame) -> list[int]:
+def _footer_rows(body: pd.DataFrame) -> list[int]:
     """Trailing totals and notes."""
-    first = body.iloc[:, 0].str.strip()
-    labels_rows = is_number(first.head(HEAD_ROWS)).mean() < 0.5
     footer = []
-    for position in range(len(body) - 1, 0, -1):
-        label = first.iloc[position : position + 1]
-        is_total = label.str.fullmatch(_SUMMARY).any() and (first == label.iloc[0]).sum() == 1
-        is_lone_word = filled.iloc[position].sum() == 1 and clean_text(label).notna().any()
-        is_lone_word = is_lone_word and not label.str.match(r"\W?\d").any()
-        # Beside a blank target, a lone level is a row to predict, unless it reads as a remark.
-        is_remark = not labels_rows or body.shape[1] > 2 or label.str.contains("^[#*]|: ").any()
-        if not (is_total or (is_lone_word and is_remark)):
-            break
-        footer.append(body.index[position])
+    while len(body) > 1 and (_ends_in_note(body) or _ends_in_summary(body)):
+        footer.append(body.index[-1])
+        body = body.iloc[:-1]
     return footer
+
+
+def _ends_in_note(body: pd.DataFrame) -> bool:
+    last = body.iloc[-1]
+    if last.count() != 1 or pd.isna(last.iloc[0]) or re.match(r"\W?\d", last.iloc[0]):
+        return False
+    # In two columns, a lone level is a row with a blank target, unless it reads as a remark.
+    is_remark = re.search("^[#*]|: ", last.iloc[0]) is not None
+    return is_remark or len(last) > 2 or is_number(body.iloc[:HEAD_ROWS, 0]).any()
+
+
+def _ends_in_summary(body: pd.DataFrame) -> bool:
+    last = body.iloc[-1].dropna()
+    if len(body) < 3 or last.empty or body[last.index[0]].eq(last.iloc[0]).sum() > 1:
+        return False
+    if re.fullmatch(_TOTAL, last.iloc[0]):
+        return True
+    if not re.fullmatch(_MEAN, last.iloc[0]):
+        return False
+    # "Average" is also a grade, so the row must hold the mean of those above it.
+    above = body[last.index[-1]].iloc[: -2 if _ends_in_summary(body.iloc[:-1]) else -1]
+    mean = pd.to_numeric(above.str.replace(",", "."), errors="coerce").astype(float).mean()
+    stated = pd.to_numeric(last.iloc[-1].replace(",", "."), errors="coerce")
+    return bool(abs(stated - mean) <= 0.005 * abs(mean))
 
 
 def _refuse_values_as_names(header: pd.Series, body: pd.DataFrame) -> None:
     head = body.head(HEAD_ROWS)
-    numeric = [key for key in head if is_number(head[key]).any() and header[key]]
-    names = header[numeric].astype(head.dtypes.iloc[0])
-    if not numeric or not is_number(clean_text(names).dropna()).all():
+    header = header[header != ""]
+    worded = header.index[~is_number(header) & clean_text(header).notna()]
+    if any(is_number(head[key]).any() for key in worded):
+        return
+    names = header[is_number(header)]
+    if names.empty:
         return
     # 0, 1, 2 and 2019, 2020, 2021 are names; other numbers are a first row of data.
     counts_up = names.str.fullmatch(r"0|[1-9]\d{0,3}").all() and len(names) > 1
     counts_up = counts_up and (names.astype(int).diff().iloc[1:] == 1).all()
     if not (counts_up and (names.iloc[0] == "0" or len(names.iloc[0]) == 4)):
         raise BenchError(
-            f"Its first row holds values, such as {names.iloc[0]!r}. Add a row of column names."
+            f"Its first full row holds values, such as {names.iloc[0]!r} ({body.index.name} "
+            f"{header.name}). Put a row above it with a name for every column."
         )

@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 import pandas as pd
 from platformdirs import user_cache_path
 
+from benchmark.archive import write_atomically
 from benchmark.errors import BenchError
 
 SERVER_VARIABLE = "FEWBENCH_OPENML_SERVER"
@@ -29,17 +30,11 @@ def cache_dir() -> Path:
     return (Path(root).expanduser() / "fewbench" if root else user_cache_path("fewbench")) / host
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
+def save(path: Path, content: bytes) -> None:
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(content)
-        partial.replace(path)
+        write_atomically(path, content)
     except OSError as error:
         raise BenchError(f"{path} cannot be written: {error.strerror}.") from None
-    finally:
-        if partial.exists():
-            partial.unlink()
 
 
 def study_datasets(study: int) -> dict[str, int]:
@@ -75,7 +70,7 @@ def download(dataset_id: int, path: Path, target: str | None = None) -> None:
         name: column.sparse.to_dense() if isinstance(column.dtype, pd.SparseDtype) else column
         for name, column in columns.items()
     }
-    write_atomically(path, pd.DataFrame(dense).to_parquet(index=False))
+    save(path, pd.DataFrame(dense).to_parquet(index=False))
     print(f"Downloaded {path.stem} from OpenML ({len(frame):,} rows)", file=sys.stderr)
 
 

@@ -20,7 +20,7 @@ def fetch_tables(ids: Mapping[str, int], folder: Path, targets: Mapping[str, str
         if not path.exists() and not cached.exists():
             openml_source.download(dataset_id, cached, targets.get(name))
         if not path.exists():
-            openml_source.write_atomically(path, cached.read_bytes())
+            openml_source.save(path, cached.read_bytes())
 
 
 def read_tables(
@@ -56,9 +56,9 @@ def fetch_study(study: int, data_dir: Path) -> Path:
     cached_listing = openml_source.cache_dir() / folder.name / "manifest.json"
     if not cached_listing.exists():
         listing = json.dumps(openml_source.study_datasets(study), indent=1)
-        openml_source.write_atomically(cached_listing, listing.encode())
+        openml_source.save(cached_listing, listing.encode())
     if not (folder / "manifest.json").exists():
-        openml_source.write_atomically(folder / "manifest.json", cached_listing.read_bytes())
+        openml_source.save(folder / "manifest.json", cached_listing.read_bytes())
     fetch_tables(_study_listing(study, folder), folder, {})
     return folder
 

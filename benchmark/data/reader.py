@@ -61,7 +61,10 @@ def read_parquet(path: Path) -> pd.DataFrame:
     frame = frame.rename(columns=str)
     for name in categories.intersection(frame.columns):
         frame[name] = frame[name].astype("category")
-    return frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
+    index = [f"the index {name!r}" for name in frame.index.names if name]
+    frame = frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
+    frame.attrs = {"skipped": tuple(index)}
+    return frame
 
 
 def _read(path: Path, as_text: Collection[str]) -> pd.DataFrame:
@@ -102,13 +105,15 @@ def _read_delimited(path: Path) -> tuple[pd.DataFrame, str]:
     text = "" if decoded is None else str(decoded)
     if decoded is None or "\0" in text:
         raise BenchError("It is not a text file. Save it as CSV in UTF-8.")
+    if not text.strip():
+        raise BenchError("It is empty.")
     try:
         widths = {mark: _widths(text[:4_000_000], mark) for mark in _DELIMITERS}
         delimiter = max(widths, key=lambda mark: _rows_that_agree(widths[mark]))
         if not _rows_that_agree(widths[delimiter]):
             raise BenchError("It has no columns separated by commas, semicolons or tabs.")
         width = max(widths[delimiter])
-        check_shape(text.count("\n") - 1, width)
+        check_shape(max(text.count("\n"), text.count("\r")) - 1, width)
         grid = pd.read_csv(
             io.BytesIO(text.encode()),
             sep=delimiter,
@@ -160,7 +165,10 @@ def _read_workbook(path: Path) -> pd.DataFrame:
 def _sheet_grid(rows: Iterator[tuple[object, ...]]) -> pd.DataFrame:
     cells = {}
     for number, row in enumerate(rows, 1):
-        if any(cell is not None for cell in row):
-            cells[number] = [None if cell is None else str(cell) for cell in row]
-            check_shape(len(cells) - 1, len(row))
+        texts = [None if cell is None else str(cell) for cell in row]
+        while texts and texts[-1] is None:  # formatting alone makes a row thousands of cells wide
+            texts.pop()
+        if texts:
+            cells[number] = texts
+            check_shape(len(cells) - 1, len(texts))
     return pd.DataFrame(list(cells.values()), pd.Index(list(cells), name="row"), dtype=TEXT)
