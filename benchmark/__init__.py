@@ -1,6 +1,7 @@
 """Few-shot learning: a benchmark, and a regression for a handful of rows."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -9,14 +10,17 @@ if TYPE_CHECKING:
     from benchmark.errors import BenchError
     from benchmark.estimator.regressor import FewShotRegressor
     from benchmark.plugins.method import LinearMethod, Method, Predictions
-    from benchmark.runner.api import run
+    from benchmark.runner.api import CellsFailed, run
     from benchmark.training.learner import MetaLearner
     from benchmark.training.sampler import Batch
+
+DEFAULT_OUT = Path("results/runs")
 
 # Names load on first use, so that `bench --help` and light plugins never wait for torch.
 HOMES = {
     "Batch": "benchmark.training.sampler",
     "BenchError": "benchmark.errors",
+    "CellsFailed": "benchmark.runner.api",
     "Episodes": "benchmark.data.episodes",
     "FewShotRegressor": "benchmark.estimator.regressor",
     "LinearMethod": "benchmark.plugins.method",
@@ -30,6 +34,7 @@ HOMES = {
 __all__ = [
     "Batch",
     "BenchError",
+    "CellsFailed",
     "Episodes",
     "FewShotRegressor",
     "LinearMethod",

@@ -1,0 +1,41 @@
+"""The entry point: the commands, and how errors and signals end them."""
+
+import signal
+import sys
+from types import FrameType
+
+from typer import Typer
+
+from benchmark.cli import data
+from benchmark.cli.listing import list_all
+from benchmark.cli.run import run
+from benchmark.cli.ui import ui
+from benchmark.errors import BenchError
+
+app = Typer(
+    help="A few-shot learning benchmark, and a readable regression for a handful of rows.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they would print local variables, credentials among them
+    rich_markup_mode=None,
+)
+app.command()(run)
+app.command("list")(list_all)
+app.command()(ui)
+app.add_typer(data.app, name="data")
+
+
+def stop(number: int, frame: FrameType | None) -> None:
+    """Unwind, so that workers and servers are stopped."""
+    raise SystemExit(128 + number)
+
+
+def main() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
+            signal.signal(number, stop)
+    try:
+        app()
+    except BenchError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,52 @@
+"""MAML's inner loop, for any network: gradient steps on many tasks at once (Finn et al. 2017)."""
+
+from collections.abc import Callable, Iterator
+
+import torch
+from torch import Tensor, nn
+from torch.func import functional_call, vmap
+
+Weights = dict[str, Tensor]  # each with a leading axis of T tasks
+Loss = Callable[[Tensor, Tensor], Tensor]  # outputs (T, N, ...), targets (T, N, ...) -> (T,)
+
+
+def apply(network: nn.Module, weights: Weights, x: Tensor) -> Tensor:
+    """Each task's weights on its own inputs (T, N, ...), or on shared ones (1, N, ...)."""
+    x = x.expand(len(next(iter(weights.values()))), *x.shape[1:])
+    return vmap(lambda own, inputs: functional_call(network, own, inputs, tie_weights=False))(
+        weights, x
+    )
+
+
+def adapt(
+    network: nn.Module,
+    x: Tensor,
+    y: Tensor,
+    loss: Loss,
+    *,
+    steps: int,
+    lr: float,
+    second_order: bool,
+) -> Iterator[Weights]:
+    """Yield the tasks' weights before adaptation and after each step.
+
+    Tasks do not interact, so the gradient of their summed loss holds each one's own. Without
+    `second_order` it counts as a constant, which is first-order MAML.
+    """
+    weights = {name: p.expand(len(x), *p.shape) for name, p in network.named_parameters()}
+    yield weights
+    second_order &= torch.is_grad_enabled()
+    for _ in range(steps):
+        with torch.enable_grad():
+            inputs = (
+                weights
+                if second_order
+                else {n: w.detach().requires_grad_() for n, w in weights.items()}
+            )
+            total = loss(apply(network, inputs, x), y).sum()
+            gradients = torch.autograd.grad(total, list(inputs.values()), create_graph=second_order)
+        weights = {
+            name: torch.add(weight, gradient, alpha=-lr)
+            for (name, weight), gradient in zip(weights.items(), gradients, strict=True)
+        }
+        yield weights

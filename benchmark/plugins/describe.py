@@ -1,0 +1,100 @@
+"""What the runner must know about a method. Finding out imports it, so a worker does that."""
+
+import inspect
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from benchmark.archive import hash_of
+from benchmark.errors import BenchError
+from benchmark.plugins.loader import build, checked, import_class
+from benchmark.plugins.method import Method, meta_learns
+from benchmark.plugins.registry import Plugin
+from benchmark.plugins.sources import Sources, loaded_user_modules, sha, trace
+
+
+@dataclass(frozen=True)
+class Description:
+    """A method that a worker on any machine can build."""
+
+    label: str
+    plugin: Plugin
+    parameters: dict[str, Any]  # as given, converted to their types
+    defaults: dict[str, Any]
+    sources: Sources
+    files: dict[str, tuple[Path, bytes]]  # `Method.files`, and files that parameters name
+    key: str  # a hash of all the above that decides scores
+    kinds: tuple[str, ...]
+    meta_learns: bool
+    reads_unlabelled: bool
+    reads_queries: bool
+    trained_on: tuple[str, ...]
+    search_space: dict[str, Any]
+
+    def build(self) -> Method:
+        return build(import_class(self.plugin, self.sources.user_modules), self.parameters)
+
+
+def describe(
+    label: str, plugin: Plugin, training: dict[str, Any], given: dict[str, Any]
+) -> Description:
+    """`training` holds the config's options for every method that Lightning trains."""
+    cls = import_class(plugin, trace(plugin).user_modules)
+    if not inspect.isclass(cls) or not (issubclass(cls, Method) or is_regressor(cls)):
+        raise BenchError(f"{plugin.name} is neither a Method nor a scikit-learn regressor.")
+    shared = training if getattr(cls, "takes_training_options", False) else {}
+    parameters = checked(cls, label, shared | given)
+    method = build(cls, parameters)
+    if not issubclass(cls, Method):
+        try_regressor(label, method)
+    parameters |= method.machine_choices()
+    sources = trace(
+        plugin, [] if plugin.built_in else [*loaded_user_modules(), type(method).__module__]
+    )
+    files = {name: (path, path.read_bytes()) for name, path in data_files(method, parameters)}
+    defaults = {
+        name: declared.default
+        for name, declared in inspect.signature(cls).parameters.items()
+        if isinstance(declared.default, bool | int | float | str | tuple | None)
+    }
+    hashes = {name: sha(content) for name, (_, content) in files.items()}
+    return Description(
+        label=label,
+        plugin=plugin,
+        parameters=parameters,
+        defaults=defaults,
+        sources=sources,
+        files=files,
+        key=hash_of(
+            plugin.module, plugin.attribute, defaults | parameters, sources.fingerprint(), hashes
+        ),
+        kinds=tuple(method.kinds),
+        meta_learns=meta_learns(method),
+        reads_unlabelled=method.reads_unlabelled,
+        reads_queries=method.reads_queries,
+        trained_on=tuple(method.trained_on()),
+        search_space=dict(method.search_space),
+    )
+
+
+def is_regressor(cls: type) -> bool:
+    has_interface = all(hasattr(cls, name) for name in ("fit", "predict", "get_params"))
+    return has_interface and not any(base.__name__ == "ClassifierMixin" for base in cls.__mro__)
+
+
+def try_regressor(label: str, method: Any) -> None:
+    """scikit-learn checks values only when it fits, which would be after the run had started."""
+    if hasattr(method.template, "_parameter_constraints"):
+        try:
+            method.template._validate_params()
+        except ValueError as error:
+            raise BenchError(f"Bad parameter of {label}: {error}") from None
+
+
+def data_files(method: Method, parameters: dict[str, Any]) -> Iterator[tuple[str, Path]]:
+    for name in method.files:
+        yield name, Path(inspect.getfile(type(method))).parent / name
+    for value in parameters.values():
+        if isinstance(value, Path) and value.is_file():
+            yield str(value), value.resolve()

@@ -1,0 +1,54 @@
+"""Means, standard errors and Wilcoxon signed-rank tests, all over the same paired units."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.stats import wilcoxon
+
+from benchmark.data.table import Array
+
+LEVEL = 0.05
+TIE = 1e-9  # relative; two ways to compute one model differ by rounding
+
+
+@dataclass(frozen=True)
+class Summary:
+    mean: float
+    standard_error: float  # NaN for a single unit
+
+
+def summarise(values: pd.Series) -> Summary:
+    return Summary(float(values.mean()), float(values.sem()))
+
+
+def p_value(first: Array, second: Array) -> float:
+    """Two-sided. Tied pairs are dropped, and the test is exact up to 50 pairs."""
+    differences = (first - second)[~np.isclose(first, second, rtol=TIE, atol=0)]
+    return float(wilcoxon(differences).pvalue) if len(differences) else 1.0
+
+
+def corrected(p_values: pd.Series, correction: str) -> pd.Series:
+    """Holm's step-down adjustment, or none."""
+    if correction == "none":
+        return p_values
+    rising = p_values.sort_values()
+    return (rising * np.arange(len(rising), 0, -1)).cummax().clip(upper=1).reindex(p_values.index)
+
+
+def fewest_pairs(comparisons: int, correction: str) -> int:
+    """Below this many pairs no difference can reach the level, whatever the scores."""
+    return math.floor(math.log2(2 * (comparisons if correction == "holm" else 1) / LEVEL)) + 1
+
+
+def against_best(errors: pd.DataFrame, correction: str) -> pd.Series:
+    """Each method's p-value against the one with the lowest mean; units in rows. The best has 1."""
+    best = errors.mean().idxmin()
+    others = errors.drop(columns=best)
+    raw = {
+        name: p_value(column.to_numpy(), errors[best].to_numpy()) for name, column in others.items()
+    }
+    return corrected(pd.Series(raw, dtype=float), correction).reindex(
+        errors.columns, fill_value=1.0
+    )

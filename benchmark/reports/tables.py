@@ -1,0 +1,197 @@
+"""Result tables as plain entries, for any format to render."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from benchmark.reports.results import Results
+from benchmark.reports.statistics import LEVEL, TIE, against_best, fewest_pairs, summarise
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    header: list[str]
+    rows: list[list[Entry]]
+    caption: list[str]
+
+
+FAILED = Entry("failed")
+
+
+def number(value: float) -> str:
+    return f"{value:.3f}" if value == 0 or 0.001 <= abs(value) < 1e4 else f"{value:.1e}"
+
+
+def mean_and_error(values: pd.Series, bold: bool = False) -> Entry:
+    summary = summarise(values)
+    error = "" if math.isnan(summary.standard_error) else f" ± {summary.standard_error:.3f}"
+    if not 0.001 <= abs(summary.mean) < 1e4 and error:
+        error = f" ± {number(summary.standard_error)}"
+    return Entry(number(summary.mean) + error, bold)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def protocol(results: Results) -> str:
+    record = results.record
+    config = record["config"]
+    source = f", meta-trained on {record['train_suite']['label']}" if record["train_suite"] else ""
+    queries = "all other rows as" if config["queries"] == "all" else f"up to {config['queries']}"
+    return (
+        f"Suite {record['suite']['label']}{source}; target scale: {config['target_scale']}; "
+        f"config {config['name']}; {plural(len(record['splits']), 'split')}, "
+        f"{plural(config['episodes'], 'episode')} a table, {queries} queries, "
+        f"seed {config['seed']}."
+    )
+
+
+def footnotes(results: Results) -> dict[str, tuple[str, list[str]]]:
+    """By mark: what it says, and the methods that carry it."""
+    methods = results.record["methods"]
+    fits = {label: results.still_improving(label) for label in methods}
+    cut_short = {label: (n, of) for label, (n, of) in fits.items() if n and 2 * n >= of}
+    counts = ", ".join(f"{label} {n} of {of}" for label, (n, of) in cut_short.items())
+    notes = {
+        "†": (f"Fits still improving when their budget ended: {counts}.", list(cut_short)),
+        "‡": (
+            "Reads the table's unlabelled rows.",
+            [m for m in methods if methods[m].get("reads_unlabelled")],
+        ),
+        "§": (
+            "Reads the episode's other queries.",
+            [m for m in methods if methods[m].get("reads_queries")],
+        ),
+    }
+    return {mark: note for mark, note in notes.items() if note[1]}
+
+
+def by_shots(
+    results: Results, title: str, column: Callable[[int], dict[str, Entry]], caption: list[str]
+) -> Grid:
+    """The shape of the paper's Table 1: a row for each method, a column for each shot count."""
+    notes = footnotes(results)
+    columns = [column(shots) if results.complete(shots) else {} for shots in results.shots]
+    rows = []
+    for label in results.methods:
+        marks = "".join(mark for mark, (_, carriers) in notes.items() if label in carriers)
+        rows.append([Entry(f"{label} {marks}".strip()), *(c.get(label, FAILED) for c in columns)])
+    return Grid(
+        title,
+        ["Method", *(plural(shots, "shot") for shots in results.shots)],
+        rows,
+        [
+            protocol(results),
+            *caption,
+            *(f"{mark} {text}" for mark, (text, _) in notes.items()),
+            *results.problems.values(),
+        ],
+    )
+
+
+def unit_errors(results: Results, shots: int) -> pd.DataFrame:
+    return pd.DataFrame({label: results.by_unit(label, shots) for label in results.complete(shots)})
+
+
+def unit_count(results: Results) -> tuple[int, str]:
+    splits = results.record["splits"]
+    if results.unit == "split":
+        return len(splits), "split"
+    return len({name for split in splits for name in split["test"]}), "table"
+
+
+def error_table(results: Results) -> Grid:
+    correction = results.record["config"]["correction"]
+    pairs, noun = unit_count(results)
+    rivals = len(results.methods) - 1
+    needed = fewest_pairs(max(rivals, 1), correction)
+    adjusted = "Holm-corrected" if correction == "holm" else "uncorrected"
+    test = f"Wilcoxon signed-rank, paired by {noun}, {adjusted}"
+    if not rivals:
+        verdict = f"One method, so no test ({test})."
+    elif pairs < needed:
+        verdict = f"Too few pairs to test: {pairs}, where {needed} are needed ({test})."
+    else:
+        verdict = f"Bold: not separated from the best at {LEVEL:.0%} ({test})."
+
+    def column(shots: int) -> dict[str, Entry]:
+        errors = unit_errors(results, shots)
+        tested = rivals > 0 and pairs >= needed
+        p_values = against_best(errors, correction)
+        return {m: mean_and_error(errors[m], tested and p_values[m] >= LEVEL) for m in errors}
+
+    spread = f"Mean ± standard error over {plural(pairs, noun)}."
+    return by_shots(results, "Test mean squared error", column, [f"{spread} {verdict}"])
+
+
+def wins_table(results: Results) -> Grid:
+    def column(shots: int) -> dict[str, Entry]:
+        rows = {label: results.row(label, shots) for label in results.complete(shots)}
+        errors = pd.DataFrame({label: row["value"].to_numpy() for label, row in rows.items()})
+        wins = errors.le(errors.min(axis=1) * (1 + TIE), axis=0)
+        shares = wins.groupby(next(iter(rows.values()))[results.unit].to_numpy()).mean()
+        return {label: mean_and_error(shares[label]) for label in rows}
+
+    caption = f"Ties count for each. Mean ± standard error over {plural(*unit_count(results))}."
+    return by_shots(results, "Share of episodes with the lowest error", column, [caption])
+
+
+def times_table(results: Results) -> Grid:
+    def column(shots: int) -> dict[str, Entry]:
+        means = {label: results.times(label, shots).mean() for label in results.complete(shots)}
+        return {m: Entry(f"{t['train']:.1f} / {t['test']:.3f}") for m, t in means.items()}
+
+    caption = ["Wall time of one single-threaded worker, as a mean over the splits."]
+    if not results.record["config"]["model_per_shots"]:
+        caption.append("One meta-training serves all shot counts.")
+    return by_shots(results, "Seconds a split: meta-training / meta-test", column, caption)
+
+
+def known_coefficients(results: Results, label: str, shots: int) -> list[dict[str, np.ndarray]]:
+    """For each tested table whose true coefficients are known, the arrays that were kept."""
+    return [
+        {name.partition("/")[2]: a for name, a in cell.arrays.items() if name.startswith(f"{i}/")}
+        for cell in results.cells_of(label, shots).values()
+        for i, block in enumerate(cell.header["blocks"])
+        if block["shots"] == shots and f"{i}/true_coef" in cell.arrays
+    ]
+
+
+def penalties_table(results: Results) -> Grid:
+    def entry(label: str, shots: int) -> Entry:
+        tasks = [t for t in known_coefficients(results, label, shots) if "penalties" in t]
+        if not tasks:
+            return Entry("")
+        weights = np.concatenate([task["penalties"][:, :-1] for task in tasks], axis=1)
+        matters = np.concatenate([task["true_coef"] != 0 for task in tasks])
+        return Entry(
+            " / ".join(number(np.median(weights[:, side])) for side in (matters, ~matters))
+        )
+
+    grid = by_shots(
+        results,
+        "Median regularisation weight where the true coefficient is non-zero / zero",
+        lambda shots: {label: entry(label, shots) for label in results.complete(shots)},
+        [],
+    )
+    rows = [row for row in grid.rows if any(entry.text for entry in row[1:])]
+    return Grid(grid.title, grid.header, rows, grid.caption[:1])
+
+
+TABLES = {
+    "error": error_table,
+    "wins": wins_table,
+    "times": times_table,
+    "penalties": penalties_table,
+}

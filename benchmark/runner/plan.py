@@ -1,0 +1,185 @@
+"""From a config to cells. All bad input is refused here, before any work starts."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from benchmark.config import Config
+from benchmark.data.splits import Split, draw_splits, given_splits, marks, named, transfer_splits
+from benchmark.data.table import Suite, Table
+from benchmark.errors import BenchError, unknown
+from benchmark.plugins.describe import Description
+from benchmark.plugins.registry import Plugin, Registry
+from benchmark.plugins.spec import Spec, parse_spec
+from benchmark.runner.cell import Cell, Names
+from benchmark.runner.failure import Failure
+from benchmark.runner.pool import LocalPool
+from benchmark.runner.scoring import Protocol
+from benchmark.runner.worker import Tables, Worker
+
+
+@dataclass(frozen=True)
+class Request:
+    """A method that a worker is describing."""
+
+    label: str
+    plugin: Plugin
+    named: bool  # False if it only came with `all`
+    answer: Future[Any]
+
+
+@dataclass(frozen=True)
+class Plan:
+    config: Config
+    suite: Suite
+    train_suite: Suite | None
+    splits: list[Split]
+    methods: dict[str, Description | Failure]
+    cells: dict[str, list[Cell]]
+
+    @property
+    def tables(self) -> Tables:
+        every = [*self.suite.tables, *(self.train_suite.tables if self.train_suite else ())]
+        return {(table.name, table.digest): table for table in every}
+
+
+def request_methods(config: Config, registry: Registry, pool: LocalPool) -> list[Request]:
+    """Start describing the config's methods, which goes on while the suite loads."""
+    for name in config.parameters:
+        # A built-in config's parameters are for built-in methods, which are always there.
+        if name not in registry.names and "." not in name:
+            raise unknown("method under the config's parameters:", name, registry.names)
+    specs = [parse_spec(text) for text in config.methods]
+    if any(spec.name == "all" and spec.parameters for spec in specs):
+        raise BenchError("`all` takes no parameters. Set them under `training` in a config.")
+    wanted = {
+        one.label: (one, *registry.resolve(one))
+        for spec in specs
+        for one in (map(Spec, registry.names) if spec.name == "all" else [spec])
+    }
+    requests = []
+    for label, (spec, plugin, chain) in wanted.items():
+        given: dict[str, Any] = {}
+        for link in reversed(chain):
+            given |= config.parameters.get(link.name, {}) | link.parameters
+        answer = pool.call(Worker.describe, label, plugin, config.training, given)
+        requests.append(Request(label, plugin, spec in specs, answer))
+    return requests
+
+
+def settle(requests: Sequence[Request], suite: Suite) -> dict[str, Description | Failure]:
+    """A broken plugin stays in as a failure, so that it breaks only itself."""
+    methods: dict[str, Description | Failure] = {}
+    for request in requests:
+        method: Description | Failure = request.answer.result()
+        if isinstance(method, Failure):
+            if method.kind == "input":
+                raise BenchError(method.reason)
+            if request.plugin.by_import_path:
+                raise BenchError(f"Cannot load {request.label}: {method.reason}.")
+            unfit = method.kind == "no method" and f"{method.reason}."
+        else:
+            unfit = why_unfit(method, suite)
+        if unfit and request.named:
+            raise BenchError(unfit)
+        if not unfit:
+            methods[request.label] = method
+    return methods
+
+
+def why_unfit(method: Description, suite: Suite) -> str | bool:
+    if suite.kind not in method.kinds:
+        kinds = " and ".join(method.kinds)
+        return f"{method.label} takes {kinds} tasks, and {suite.name} has {suite.kind} tasks."
+    known = set(method.trained_on)
+    seen = [table.name for table in suite.tables if {table.name, table.digest} & known]
+    return (
+        bool(seen)
+        and f"{method.label} was trained on {', '.join(seen[:3])}; it cannot be scored there."
+    )
+
+
+def make_splits(config: Config, suite: Suite, source: Suite | None) -> list[Split]:
+    for names in config.together:
+        named([*suite.tables, *(source.tables if source else ())], names)
+    if isinstance(config.splits, list):
+        if source:
+            raise BenchError("Give either a file of splits or --train-suite, not both.")
+        return given_splits(suite, [split.model_dump() for split in config.splits], config.together)
+    if source:
+        return transfer_splits(source, suite, config.splits, config.seed, config.together)
+    return draw_splits(suite, config.splits, config.seed, config.together)
+
+
+def check_splits(config: Config, splits: Sequence[Split], learners: Sequence[str]) -> None:
+    tested = {table for split in splits for table in split.test}
+    used = tested.union(*(split.train + split.validation for split in splits if learners))
+    smallest = min(used, key=lambda table: (len(table.y), table.name))
+    if max(config.shots) >= len(smallest.y):
+        raise BenchError(
+            f"{max(config.shots)} shots leave no query rows in {smallest.name}, which has "
+            f"{len(smallest.y)} rows. Use at most {len(smallest.y) - 1} shots."
+        )
+    if learners and not all(split.train and split.validation for split in splits):
+        raise BenchError(
+            f"Too few tables in {config.train_suite or config.suite} for {learners[0]}: it needs "
+            "unrelated tables for meta-training, meta-validation and meta-test, so at least 3. "
+            "Add tables, or meta-train on others with --train-suite."
+        )
+    if tuned := sorted(table.name for table in tested if marks(table) & set(config.tuned_on)):
+        raise BenchError(
+            f"The config {config.name} was tuned on {', '.join(tuned[:3])}, so it cannot be tested "
+            "there. Tune on another suite, or leave these out with `bench tune --holdout`."
+        )
+
+
+def names_of(tables: Sequence[Table]) -> Names:
+    return tuple((table.name, table.digest) for table in tables)
+
+
+def cells_of(method: Description, config: Config, splits: Sequence[Split]) -> list[Cell]:
+    protocol = Protocol(config.seed, config.episodes, config.queries, config.target_scale)
+    one_model = method.meta_learns and not config.model_per_shots
+    return [
+        Cell(
+            method=method,
+            split=split.index,
+            train=names_of(split.train) if method.meta_learns else (),
+            validation=names_of(split.validation) if method.meta_learns else (),
+            test=names_of(split.test),
+            shots=shots,
+            protocol=protocol,
+            train_seed=config.seed if config.train_seed is None else config.train_seed,
+        )
+        for split in splits
+        for shots in ([tuple(config.shots)] if one_model else [(n,) for n in config.shots])
+    ]
+
+
+def make_plan(
+    config: Config, requests: Sequence[Request], suite: Suite, source: Suite | None = None
+) -> Plan:
+    splits = make_splits(config, suite, source)
+    check_splits(config, splits, [])
+    methods = settle(requests, suite)
+    loaded = {label: one for label, one in methods.items() if isinstance(one, Description)}
+    check_splits(config, splits, [label for label, one in loaded.items() if one.meta_learns])
+    cells = {label: cells_of(method, config, splits) for label, method in loaded.items()}
+    return Plan(config, suite, source, splits, methods, cells)
+
+
+def plan_run(
+    config: Config, plugins: Sequence[Path], data_dir: Path | None, pool: LocalPool
+) -> Plan:
+    requests = request_methods(config, Registry(plugins, config.variants), pool)
+    from benchmark.data.suites import load_suite
+
+    suite, source = (
+        load_suite(name, data_dir=data_dir, seed=config.seed) if name else None
+        for name in (config.suite, config.train_suite)
+    )
+    if suite is None:
+        raise BenchError("--suite is empty. Name a suite or a folder.")
+    return make_plan(config, requests, suite, source)

@@ -1,0 +1,81 @@
+"""What the store keeps about one command."""
+
+import platform
+import subprocess
+import time
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from benchmark.archive import hash_of
+from benchmark.plugins.describe import Description
+from benchmark.runner.failure import Failure
+from benchmark.runner.plan import Plan
+from benchmark.runner.pool import usable_cores
+from benchmark.runner.store import Record
+
+
+def git_commit() -> str | None:
+    """fewbench's own commit, when it runs from a clone."""
+    root = Path(__file__).parents[2]
+    if not (root / ".git").exists():
+        return None
+    command = ["git", "-C", str(root), "describe", "--always", "--dirty", "--abbrev=40"]
+    try:
+        return subprocess.run(command, capture_output=True, text=True).stdout.strip() or None
+    except FileNotFoundError:
+        return None
+
+
+def method_entry(plan: Plan, label: str) -> dict[str, Any]:
+    method: Description | Failure = plan.methods[label]
+    if isinstance(method, Failure):
+        return {"error": method.reason, "key": hash_of(label, method.reason), "cells": []}
+    return {
+        "key": method.key,
+        "parameters": method.defaults | method.parameters,
+        "libraries": method.sources.libraries,
+        "meta_learns": method.meta_learns,
+        "reads_unlabelled": method.reads_unlabelled,
+        "reads_queries": method.reads_queries,
+        "cells": [
+            {"key": cell.key, "fit": cell.fit_key, "split": cell.split, "shots": list(cell.shots)}
+            for cell in plan.cells[label]
+        ],
+    }
+
+
+def make_record(plan: Plan) -> Record:
+    methods = {label: method_entry(plan, label) for label in plan.methods}
+    config = plan.config.model_dump()
+    return {
+        "id": hash_of(config, methods)[:12],
+        "started_at": time.time(),
+        "config": config,
+        "suite": {
+            "name": plan.suite.name,
+            "label": plan.suite.label,
+            "missing": plan.suite.missing,
+            "tables": {table.name: table.digest for table in plan.suite.tables},
+        },
+        "train_suite": plan.train_suite
+        and {
+            "label": plan.train_suite.label,
+            "tables": {table.name: table.digest for table in plan.train_suite.tables},
+        },
+        "splits": [
+            {
+                side: [table.name for table in getattr(split, side)]
+                for side in ("train", "validation", "test")
+            }
+            for split in plan.splits
+        ],
+        "methods": methods,
+        "environment": {
+            "fewbench": version("fewbench"),
+            "git_commit": git_commit(),
+            "python": platform.python_version(),
+            "platform": platform.platform(),
+            "cores": usable_cores(),
+        },
+    }

@@ -1,0 +1,117 @@
+"""A handle on a worker process, which can be killed and replaced."""
+
+import os
+import pickle
+import select
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from benchmark.data.table import Table
+from benchmark.plugins.describe import Description
+from benchmark.plugins.registry import Plugin
+from benchmark.runner.cell import Job, Outcome
+from benchmark.runner.failure import Failure
+
+Tables = Mapping[tuple[str, str], Table]
+
+#: One thread each, so that scores cannot depend on the number of cores or workers.
+THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+ENVIRONMENT = {
+    **dict.fromkeys(THREADS, "1"),
+    "PYTHONHASHSEED": "0",
+    "PYTHONFAULTHANDLER": "1",
+    # glibc would hand each step's tensors back to the kernel and fault them in again.
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "MALLOC_TRIM_THRESHOLD_": str(2**29),
+}
+LOAD_SECONDS = 300.0
+LOAD_SECONDS_WITH_TIMEOUT = 45.0
+
+
+class Worker:
+    """One thread uses it at a time; any thread may close it."""
+
+    def __init__(self, timeout: float | None = None) -> None:
+        self.timeout = timeout
+        self.load_limit = max(timeout, LOAD_SECONDS_WITH_TIMEOUT) if timeout else LOAD_SECONDS
+        self.process: subprocess.Popen[bytes] | None = None
+        self.tables: set[tuple[str, str]] = set()
+        self.guest: object = None
+        self.closed = False
+
+    def start(self) -> subprocess.Popen[bytes]:
+        if self.process is None:
+            self.tables, self.guest = set(), None
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "benchmark.runner.serve"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                env=os.environ | ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                start_new_session=True,  # Ctrl-C is for the parent to handle
+            )
+        if self.closed:
+            self.kill()
+        return self.process
+
+    def kill(self) -> None:
+        if (process := self.process) and process.returncode is None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+    def close(self) -> None:
+        self.closed = True
+        self.kill()
+
+    def discard(self) -> int:
+        """End the process, and return its exit status."""
+        process = self.process
+        if process is None:
+            return 0
+        self.kill()
+        with suppress(BrokenPipeError), process:
+            self.process = None
+        return process.wait()
+
+    def ask(self, action: str, *arguments: Any, limit: float | None) -> Any:
+        """The worker's reply, or a `Failure` if it raises, dies or takes over `limit` seconds."""
+        process = self.start()
+        assert process.stdin and process.stdout
+        with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+            pickle.dump((action, arguments), process.stdin, protocol=5)
+            process.stdin.flush()
+            poll = select.poll()
+            poll.register(process.stdout, select.POLLIN)
+            if not poll.poll(None if limit is None else max(limit, 0) * 1000):
+                self.discard()
+                return Failure(f"timed out after {self.timeout if action == 'run' else limit:g} s")
+            return pickle.load(process.stdout)
+        status = self.discard()
+        how = (
+            f"signal {-status} ({signal.strsignal(-status)})" if status < 0 else f"status {status}"
+        )
+        return Failure(f"its worker process died with {how}")
+
+    def admit(self, plugin: Plugin, identity: object) -> None:
+        """A process that has run a user's code runs nothing else, so plugins cannot interfere."""
+        if self.guest not in (None, identity):
+            self.discard()
+        self.start()
+        self.guest = None if plugin.built_in else identity
+
+    def describe(
+        self, label: str, plugin: Plugin, training: dict[str, Any], given: dict[str, Any]
+    ) -> Description | Failure:
+        self.admit(plugin, object())
+        return self.ask("describe", label, plugin, training, given, limit=self.load_limit)
+
+    def run(self, job: Job, tables: Tables) -> Outcome | Failure:
+        cell = job.cell
+        self.admit(cell.method.plugin, cell.method.key)
+        new = {*cell.train, *cell.validation, *cell.test} - self.tables
+        self.tables |= new
+        failure = self.ask("load", job, {name: tables[name] for name in new}, limit=self.load_limit)
+        return failure or self.ask("run", limit=self.timeout and self.timeout - job.seconds_trained)

@@ -1,0 +1,191 @@
+"""The base class of methods that meta-train a torch network."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from importlib import import_module
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+import numpy as np
+import torch
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from torch import Tensor, nn
+
+from benchmark.archive import pack, unpack
+from benchmark.data.episodes import Episodes
+from benchmark.data.table import Array, Table
+from benchmark.plugins.method import LinearMethod, Method, Paused, Predictions
+from benchmark.training.device import has_fast_bf16, pick_device
+from benchmark.training.progress import Progress
+from benchmark.training.sampler import Batch, Sampler, Tasks
+
+MODEL_FORMAT = 1
+Share = Annotated[float, Field(ge=0, le=1)]
+#: Values in one forward pass when predicting. It bounds memory, and small passes stay in cache.
+CELLS_PER_PASS = 16_384
+
+
+@dataclass(kw_only=True, eq=False)
+class MetaLearner(Method):
+    """Write `build`, returning a network whose forward pass takes a `Batch`.
+
+    The network returns predictions (T, Q) or, if the method is also a `LinearMethod`,
+    coefficients (T, M + 1). To return more, use a dict with the fields of `Predictions`.
+    The fields below are the training options; docs/methods.md explains them.
+    """
+
+    steps: PositiveInt = 600
+    lr: PositiveFloat = 3e-3
+    schedule: Literal["cosine", "constant"] = "cosine"
+    weight_decay: NonNegativeFloat = 0.0
+    clip: NonNegativeFloat = 1.0
+    averaging: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    tasks_per_step: PositiveInt = 32
+    tables_per_step: PositiveInt = 4
+    max_cells: PositiveInt | None = 1024
+    train_queries: PositiveInt = 16
+    share_queries: bool = True
+    exact_loss: bool = True
+    augment: Share = 0.0
+    train_tables: PositiveInt | None = None
+    check_every: PositiveInt = 50
+    patience: PositiveInt = 6
+    validation_tasks: PositiveInt = 16
+    validation_queries: PositiveInt = 64
+    precision: Literal["fp32", "bf16", "auto"] = "fp32"
+
+    takes_training_options: ClassVar[bool] = True
+    search_space: ClassVar[Mapping[str, Any]] = {"lr": (5e-4, 2e-2)}
+
+    def build(self) -> nn.Module:
+        raise NotImplementedError(f"{type(self).__name__} has no build()")
+
+    def sampler(self, tables: Sequence[Table], *, training: bool) -> Sampler:
+        exact = self.exact_loss and isinstance(self, LinearMethod)
+        return Sampler(
+            tables=tables,
+            shots=self.setting.shots,
+            target_scale=self.setting.target_scale,
+            queries=0 if exact else self.train_queries if training else self.validation_queries,
+            share_queries=self.share_queries,
+            unlabelled=self.reads_unlabelled,
+            augment=self.augment if training else 0.0,
+            max_cells=self.max_cells,
+            device=pick_device(),
+        )
+
+    def forward(self, network: nn.Module, batch: Batch) -> dict[str, Tensor]:
+        bf16 = self.machine_choices()["precision"] == "bf16"
+        with torch.autocast(batch.support_x.device.type, torch.bfloat16, enabled=bf16):
+            output = network(batch)
+        if isinstance(output, Tensor):
+            output = {"coef" if isinstance(self, LinearMethod) else "values": output}
+        return {name: tensor.float() for name, tensor in output.items()}
+
+    def error(self, network: nn.Module, tasks: Tasks) -> Tensor:
+        """Mean squared error on the queries (Eq. 12). Early stopping watches this."""
+        output = self.forward(network, tasks.batch)
+        if "values" in output:
+            return tasks.error_of_predictions(output["values"]).mean()
+        return tasks.error_of_coefficients(output["coef"]).mean()
+
+    def loss(self, network: nn.Module, tasks: Tasks) -> Tensor:
+        """What training minimises."""
+        return self.error(network, tasks)
+
+    def prepare(self) -> None:
+        import_module("benchmark.training.loop")
+
+    def machine_choices(self) -> dict[str, Any]:
+        if self.precision != "auto":
+            return {"precision": self.precision}
+        return {"precision": "bf16" if has_fast_bf16() else "fp32"}
+
+    def meta_fit(self, train: Sequence[Table], validation: Sequence[Table]) -> None:
+        """Train, or go on from `setting.checkpoint`. The saved model is then in `checkpoint_`."""
+        checkpoint = self.setting.checkpoint
+        if checkpoint is None or not unpack(checkpoint)[0]["progress"]["finished"]:
+            from benchmark.training.loop import train_network
+
+            order = np.random.default_rng(self.setting.seed).permutation(len(train))
+            train = [train[i] for i in sorted(order[: self.train_tables])]
+            progress, arrays = train_network(self, train, validation)
+            checkpoint = pack(self.header(progress, [*train, *validation]), arrays)
+            if not progress.finished:
+                raise Paused(checkpoint)
+        self.restore(checkpoint)
+
+    def header(self, progress: Progress, tables: Sequence[Table]) -> dict[str, Any]:
+        return {
+            "format": MODEL_FORMAT,
+            "method": type(self).__module__.rpartition(".")[2],
+            "parameters": {field.name: getattr(self, field.name) for field in fields(self)},
+            "shots": self.setting.shots,
+            "target_scale": self.setting.target_scale,
+            "trained_on": {table.name: table.digest for table in tables},
+            "progress": vars(progress),
+        }
+
+    def restore(self, checkpoint: bytes) -> Self:
+        """Take the weights of a saved model."""
+        header, arrays = unpack(checkpoint)
+        self.checkpoint_ = checkpoint
+        self.training_ = Progress(**header["progress"]).summary()
+        self.network_ = self.build()
+        self.network_.load_state_dict({name: torch.tensor(a) for name, a in arrays.items()})
+        self.device_ = pick_device()
+        self.network_.to(self.device_).eval()
+        return self
+
+    def predict_episodes(self, batch: Episodes) -> Predictions:
+        episodes, shots, width = batch.support_x.shape
+        queries = batch.query_x.shape[1]
+        linear = isinstance(self, LinearMethod)
+        rows = max(shots, CELLS_PER_PASS // width)
+        chunk = queries if self.reads_queries else 0 if linear else min(queries, rows)
+        stride = max(1, rows // (shots + chunk))
+        parts = [
+            self.predict_part(batch, slice(first, first + stride), chunk)
+            for first in range(0, episodes, stride)
+        ]
+        output = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        return Predictions.linear(batch, **output) if linear else Predictions(**output)
+
+    def predict_part(self, batch: Episodes, episodes: slice, chunk: int) -> dict[str, Array]:
+        """Some episodes' outputs, passing `chunk` queries through the network at a time."""
+
+        def tensor(array: Array) -> Tensor:
+            return torch.tensor(np.ascontiguousarray(array, np.float32), device=self.device_)
+
+        queries = tensor(batch.query_x[episodes, : None if chunk else 0])
+        whole = Batch(
+            tensor(batch.support_x[episodes]),
+            tensor(batch.support_y[episodes]),
+            queries,
+            None if batch.unlabelled_x is None else tensor(batch.unlabelled_x),
+        )
+        with torch.no_grad():
+            passes = [
+                self.forward(self.network_, replace(whole, query_x=some))
+                for some in queries.split(chunk, dim=1)
+            ]
+        by_query = {"values": 1, "steps": 2, "probabilities": 1}
+        output = passes[0] | {
+            name: torch.cat([one[name] for one in passes], axis)
+            for name, axis in by_query.items()
+            if name in passes[0]
+        }
+        return {name: value.double().cpu().numpy() for name, value in output.items()}
+
+    def fit_support(self, X: Array, y: Array, unlabelled: Array | None = None) -> Self:
+        self.support_ = Episodes(X[None].copy(), y[None].copy(), X[None, :0], unlabelled)
+        if isinstance(self, LinearMethod):
+            fit = self.predict_episodes(self.support_)
+            assert fit.coef is not None
+            self.coef_, self.intercept_ = fit.coef[0, :-1], fit.coef[0, -1]
+            self.penalties_ = None if fit.penalties is None else fit.penalties[0]
+        return self
+
+    def predict(self, X: Array) -> Array:
+        if isinstance(self, LinearMethod):
+            return LinearMethod.predict(self, X)
+        return self.predict_episodes(replace(self.support_, query_x=X[None])).values[0]

@@ -1,0 +1,3 @@
+description: A first look, in about a minute.
+splits: 5
+training: {steps: 300}

@@ -1,0 +1,7 @@
+NoMVSA: ours[mvsa=false]
+SingleLambda: ours[per_feature=false]
+NoTarget: ours[use_target=false]
+Prior: ours[prior_mean=true]
+Printed: ours[residual=false]
+Ridge+: ridge[alphas=(0.001,0.01,0.1,1,10,100,1000)]
+GB+: gb[min_rows=1,learning_rate=0.02,leaves=4,extra_trees=true,feature_fraction=0.5]

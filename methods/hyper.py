@@ -1,0 +1,31 @@
+"""The network of Ours, generating the coefficients themselves (Ha, Dai and Le 2016)."""
+
+from dataclasses import dataclass
+
+from torch import Tensor, nn
+
+from benchmark import Batch
+from benchmark.models.mvsa import CoefficientHead
+
+from .ours import EncodesSupport
+
+
+@dataclass(kw_only=True, eq=False)
+class Hyper(EncodesSupport):
+    def build(self) -> nn.Module:
+        return CoefficientNetwork(self)
+
+
+class CoefficientNetwork(nn.Module):
+    def __init__(self, options: Hyper) -> None:
+        super().__init__()
+        self.encoder = options.encoder()
+        self.head = CoefficientHead(options.width, options.depth)
+
+    def forward(self, batch: Batch) -> Tensor:
+        features = batch.support_x.shape[2]
+        coef = self.head(self.encoder(batch.support_x, batch.support_y), features)  # (T, M + 1)
+        # Attention and pooling average, so the network cannot count the features. Without this,
+        # the error of a sum over 190 of them swamps training.
+        coef[:, :-1] /= features
+        return coef
