@@ -1,6 +1,7 @@
 """Find the table in a grid of text cells: below its title, above its footnotes."""
 
 import re
+from itertools import pairwise
 
 import pandas as pd
 
@@ -19,7 +20,8 @@ def find_table(grid: pd.DataFrame) -> pd.DataFrame:
     filled = filled.loc[filled.any(axis=1), filled.any()]
     if len(filled) < 2:
         raise BenchError("It holds no table: a row of column names, then rows of values.")
-    top = _header_row(filled.head(HEAD_ROWS))
+    top = _first_spanning_row(filled.head(HEAD_ROWS))
+    top = _header_below_preamble(grid.loc[filled.loc[top:].index[:20]]) or top
     below = filled.loc[top:].iloc[1:]
     cells = grid.loc[below.index, below.columns]
     header = grid.loc[top, below.columns].fillna("").str.split().str.join(" ")
@@ -51,13 +53,29 @@ def find_table(grid: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def _header_row(filled: pd.DataFrame) -> int:
+def _first_spanning_row(filled: pd.DataFrame) -> int:
     """The first row that spans the table, as a title does not. An index may lack its name."""
     lower_half = filled.iloc[len(filled) // 2 :]
     core = filled.loc[:, lower_half.mean() >= 0.5]
     spans = core.iloc[:, 1:].all(axis=1) | (core.mean(axis=1) > 2 / 3)
     spans &= filled.sum(axis=1) >= min(2, filled.shape[1])
     return int(spans.idxmax())
+
+
+def _header_below_preamble(head: pd.DataFrame) -> int | None:
+    """A later row of names, where lines such as "Author, Ann" are as wide as a narrow table."""
+    rows = {row: clean_text(head.loc[row]).dropna() for row in head.index}
+    first, widest = rows[head.index[0]], max(map(len, rows.values()))
+    rows_with_numbers = 0
+    for above, row in pairwise(rows):
+        cells = rows[row]
+        if cells.str.match(r"\W*\d").any():
+            rows_with_numbers += 1
+        elif len(cells) == widest and (row > above + 1 or len(first) < widest):
+            # A second header that repeats the first, or follows data, starts no table.
+            is_new = rows_with_numbers <= 1 and not cells.equals(first)
+            return row if is_new and row != head.index[-1] else None
+    return None
 
 
 def _footer_rows(body: pd.DataFrame) -> list[int]:

@@ -16,9 +16,9 @@ _MINUS = "\u2212\u2013"
 _GROUP_MARKS = f"{_SPACES}'\u2019"
 _CURRENCY = "(?:[A-Z]{0,2}[$€£¥₹]|(?:USD|EUR|GBP|CHF) )"
 _DIGITS = rf"[.,]?\d(?:[\d.,{_GROUP_MARKS}]*[\d.,])?(?:[eE][+-]?\d+)?"
-_UNIT = rf"[{_SPACES}]*[%$€£¥₹°µa-z][^\d{_SPACES}]{{0,9}}[23]?|[{_SPACES}]+[A-Z][A-Za-z/]{{0,5}}"
+_UNIT = rf"[{_SPACES}]*[%$€£¥₹°µμΩA-Za-z][^\d{_SPACES}]{{0,9}}[23]?"
 _SIGN = f"[+{_MINUS}-]?"
-_DECORATED = rf"\(?{_SIGN}(?:{_CURRENCY}[{_SPACES}]?)?{_SIGN}{_DIGITS}(?:{_UNIT})?\)?"
+_DECORATED = rf"['(]?{_SIGN}(?:{_CURRENCY}[{_SPACES}]?)?{_SIGN}{_DIGITS}(?:{_UNIT})?\)?"
 _INFINITY = "(?i:inf|infinity)"
 
 
@@ -68,6 +68,8 @@ class Numerals:
             is_code = _matches(text, r"\d{4,}").all() and text.str.startswith("0").any()
             return None if is_code else cls(cells, text)  # such as the postcode 01234
         text = text[~_matches(text, _MISSING_NUMBER)]
+        if _are_numbered_labels(text):
+            return None
         digits = _undecorate(text)
         numeric = is_number(digits)
         if _mostly_words(text, numeric):
@@ -110,11 +112,16 @@ def _cite(cells: pd.Series, chosen: pd.Series) -> str:
 
 def _undecorate(text: pd.Series) -> pd.Series:
     """-$5, (5) and 5 kg as bare numbers; other text is left as it is."""
-    decorated = _matches(text, _DECORATED) & ~_matches(text, r"\d+(?:st|nd|rd|th)")
-    digits = text[decorated].str.replace(r"^\((.*)\)$", r"-\1", regex=True)
-    digits = digits.str.replace(f"[{_MINUS}]", "-", regex=True)
-    digits = digits.str.replace(f"{_CURRENCY}[{_SPACES}]?|(?:{_UNIT})$", "", regex=True)
-    return text.mask(decorated, digits)
+    digits = text.str.replace(rf"^\D*?({_DIGITS}).*$", r"\1", regex=True)
+    negative = _matches(text, rf"\D*[({_MINUS}-]\D*\d.*")
+    return text.mask(_matches(text, _DECORATED), digits.mask(negative, "-" + digits))
+
+
+def _are_numbered_labels(text: pd.Series) -> bool:
+    """Places such as 1st and 2nd, or classes such as 3A and 3B."""
+    if _matches(text, r"\d+(?:st|nd|rd|th)").all():
+        return True
+    return bool(_matches(text, r"\d\d?[A-Fa-f]").all() and text.str[-1].nunique() > 1)
 
 
 def _mostly_words(text: pd.Series, numeric: pd.Series) -> bool:
@@ -124,7 +131,7 @@ def _mostly_words(text: pd.Series, numeric: pd.Series) -> bool:
 
 
 def _refuse_mixed_units(text: pd.Series) -> None:
-    signs = f"()+{_MINUS}{_SPACES}-"
+    signs = f"'()+{_MINUS}{_SPACES}-"
     units = text.str.replace(f"{_DIGITS}|[{signs}]", "", regex=True)
     odd = units != units.mode().iloc[0]
     if odd.any():

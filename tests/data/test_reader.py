@@ -16,7 +16,7 @@ EXPECTED = {
     "size": [54.5, None, 7.25],
     "price": [1250, -980, None],
 }
-HEADER, ROWS = PLAIN.split("\n", 1)
+HEADER = PLAIN.splitlines()[0]
 
 
 def values(frame):
@@ -44,6 +44,9 @@ SAME_TABLE = {
     "one unit": PLAIN.replace("54.5", "54.5 m²").replace("7.25", "7.25 m²"),
     "padding": PLAIN.replace(",", " , "),
     "title": "Flats, 2024\n\n" + PLAIN,
+    "preamble": "Author,Ann,Lee\nYear,2024\n\n" + PLAIN,
+    "exponent beside a gap": PLAIN.replace("54.5", "0.0545e3").replace("Bern,,", "Bern,-,"),
+    "capital unit": PLAIN.replace("54.5", "54.5L").replace("7.25", "7.25L"),
     "title in a cell": "Flats,,\n,,\n" + PLAIN,
     "empty rows and columns": "".join(f",{line},,\n,,,,,\n" for line in PLAIN.splitlines()),
     "index": ",city,size,price\n0,Zürich,54.5,1250\n1,Bern,,-980\n2,Bern,7.25,\n",
@@ -70,6 +73,9 @@ def test_each_way_of_saving_gives_the_same_table(read, form):
         ("x,y\n1,1\nten,2\n3,3\n", r"'x' holds numbers, but also 'ten' \(line 3\)"),
         ("x,y\n1,1\n2 kg,2\n3,3\n", r"'x' has '2 kg' \(line 3\) beside '1'"),
         ("x,y\n1 kg,1\n500 g,2\n3 kg,3\n", r"'500 g'.*one unit"),
+        ("x,y\n1.5M,1\n900K,2\n2M,3\n", "'900K'.*one unit"),
+        ("x,y\nkg,cm\n1,2\n3,4\n", r"also 'kg' \(line 2\)"),
+        ("x,y\n1,2\n3,4\n\nu,v\n5,6\n7,8\n", r"also 'u' \(line 5\)"),
         ("x,y\n1,2\n3,5,4\n5,6\n7,8\n8,9\n", r"Column 3 has no name.*line 3"),
         ("x,y\n" + "1,2\n" * 300 + "3,5,4\n", r"stray delimiter.*line 302"),
         ('x,y\n1,"2\n3,4\n', "quotation mark"),
