@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 import warnings
 import zipfile
 from collections import Counter
@@ -43,7 +44,7 @@ def read_frame(path: Path, *, as_text: Collection[str] = ()) -> pd.DataFrame:
             frame = _read(path, as_text)
         except OSError as error:
             raise BenchError(f"It cannot be read: {error.strerror or error}.") from None
-    return frame.reset_index(drop=True)
+    return frame.dropna(how="all").reset_index(drop=True)
 
 
 def read_parquet(path: Path) -> pd.DataFrame:
@@ -99,12 +100,13 @@ def _read(path: Path, as_text: Collection[str]) -> pd.DataFrame:
 
 
 def _read_delimited(path: Path) -> tuple[pd.DataFrame, str]:
-    from charset_normalizer import from_path
-
-    decoded = from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    text = "" if decoded is None else str(decoded)
-    if decoded is None or "\0" in text:
-        raise BenchError("It is not a text file. Save it as CSV in UTF-8.")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise BenchError('It is not UTF-8 text. Save it as "CSV UTF-8" or as xlsx.') from None
+    if "\0" in text:
+        raise BenchError('It has NUL bytes. Save it as "CSV UTF-8" or as xlsx.')
+    text = unicodedata.normalize("NFC", text)  # an accent typed in two ways is one level
     if not text.strip():
         raise BenchError("It is empty.")
     try:
@@ -113,7 +115,7 @@ def _read_delimited(path: Path) -> tuple[pd.DataFrame, str]:
         if not _rows_that_agree(widths[delimiter]):
             raise BenchError("It has no columns separated by commas, semicolons or tabs.")
         width = max(widths[delimiter])
-        check_shape(max(text.count("\n"), text.count("\r")) - 1, width)
+        check_shape(text.count("\n") - 1, width)
         grid = pd.read_csv(
             io.BytesIO(text.encode()),
             sep=delimiter,
@@ -130,7 +132,7 @@ def _read_delimited(path: Path) -> tuple[pd.DataFrame, str]:
 
 
 def _widths(text: str, delimiter: str) -> list[int]:
-    rows = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     return [len(row) for row in islice(rows, HEAD_ROWS)]
 
 

@@ -36,8 +36,10 @@ def read(tmp_path):
 SAME_TABLE = {
     "plain": PLAIN,
     "byte-order mark": PLAIN.encode("utf-8-sig"),
-    "windows": PLAIN.replace("\n", "\r\n").encode("cp1252"),
-    "unicode text": PLAIN.replace(",", "\t").encode("utf-16"),
+    "windows": PLAIN.replace("\n", "\r\n"),
+    "tabs": PLAIN.replace(",", "\t"),
+    "minus sign and combining accent": PLAIN.replace("-", "\u2212").replace("ü", "u\u0308"),
+    "row of dashes": PLAIN.replace("Zürich", ",-,-\nZürich"),
     "decimal commas": PLAIN.replace(",", ";").replace(".", ",").replace("1250", "1.250"),
     "thousands": PLAIN.replace("1250", '"1,250"'),
     "currency": PLAIN.replace("1250", '"$1,250.00"').replace("-980", "($980.00)"),
@@ -85,7 +87,8 @@ def test_each_way_of_saving_gives_the_same_table(read, form):
         ("x y\n1 2\n", "no columns separated"),
         ("x,y\n", "no table"),
         ("", "empty"),
-        (b"PK\x03\x04\x00\x00\x81\x8d", "not a text file"),
+        (PLAIN.encode("cp1252"), "not UTF-8 text"),
+        ("x,y\n1\0,2\n", "NUL bytes"),
     ],
 )
 def test_an_unclear_file_is_refused_with_its_name_and_the_cause(read, content, message):
