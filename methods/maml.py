@@ -1,6 +1,8 @@
 """Model-agnostic meta-learning, second order (Finn, Abbeel and Levine 2017)."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, ClassVar
 
 from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
@@ -16,6 +18,13 @@ class MAML(EncodesExamples):
     inner_steps: PositiveInt = 5
     inner_lr: PositiveFloat = 0.01
     second_order: bool = True
+    # A step costs about ten of the other methods', so it takes fewer tasks and is given more time.
+    steps: PositiveInt = 400
+    tables_per_step: PositiveInt = 2
+    tasks_per_step: PositiveInt = 16
+    max_cells: PositiveInt | None = 512
+
+    search_space: ClassVar[Mapping[str, Any]] = {"lr": (1e-3, 2e-2), "inner_lr": (0.005, 0.1)}
 
     def build(self) -> nn.Module:
         head = feed_forward(self.width, self.width, 1, self.depth)

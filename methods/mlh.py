@@ -13,6 +13,8 @@ from benchmark.models.layers import feed_forward
 
 @dataclass(kw_only=True, eq=False)
 class MLH(MetaLearner):
+    steps: PositiveInt = 1500  # each costs less than half of one of Ours
+    check_every: PositiveInt = 125
     width: PositiveInt = 32
     depth: Annotated[int, Field(ge=2)] = 2  # linear layers in each feed-forward network
 

@@ -9,43 +9,34 @@ TOLERANCE, MAX_ITERATIONS, TINY = 1e-8, 5000, 1e-12
 
 
 class REM(BatchedLinearMethod):
-    """A constant column gets no coefficient, and a constant target is predicted as it is."""
+    """Columns are centred but keep the table's scale.
 
-    def solve(self, X: Array, y: Array) -> Array:  # (E, N, M), (E, N) -> (E, M + 1)
-        x, x_mean, x_spread = standardise(X)
-        y, y_mean, y_spread = standardise(y)
-        u, s, vt = np.linalg.svd(x, full_matrices=False)
-        evidence = (y[:, None] @ u)[:, 0] * s  # (E, K)
-        columns = np.isfinite(x_spread).sum(1)
-        informative = np.isfinite(y_spread) & (columns > 0)
-        variance = prior_variance(s**2, evidence, y.shape[1], columns, informative)
-        coef = ((evidence / (s**2 + 1 / variance[:, None]))[:, None] @ vt)[:, 0]
-        coef *= np.where(informative, y_spread, 0)[:, None] / x_spread
-        return np.column_stack([coef, y_mean - (coef * x_mean).sum(1)])
+    Dividing them by their spread over three rows gave errors near 10 on the rdata suite.
+    """
 
-
-def standardise(values: Array) -> tuple[Array, Array, Array]:
-    mean, spread = values.mean(1, keepdims=True), values.std(1, keepdims=True)
-    spread = np.where(spread > TINY, spread, np.inf)
-    return (values - mean) / spread, mean[:, 0], spread[:, 0]
+    def solve(self, X: Array, y: Array) -> Array:
+        x_mean, y_mean = X.mean(1, keepdims=True), y.mean(1, keepdims=True)
+        u, s, vt = np.linalg.svd(X - x_mean, full_matrices=False)
+        evidence = ((y - y_mean)[:, None] @ u)[:, 0] * s  # (E, K)
+        variance = prior_variance(s**2, evidence, y.var(1), *X.shape[1:])
+        coef = (evidence / (s**2 + 1 / variance[:, None]))[:, None] @ vt  # (E, 1, M)
+        return np.column_stack([coef[:, 0], y_mean - (x_mean * coef).sum(2)])
 
 
-def prior_variance(
-    spectrum: Array, evidence: Array, n: int, columns: Array, active: Array
-) -> Array:
+def prior_variance(spectrum: Array, evidence: Array, y_variance: Array, n: int, p: int) -> Array:
     """The posterior mode of tau^2 in beta ~ N(0, tau^2 sigma^2), under a beta-prime prior.
 
     Each episode stops on its own, so its answer does not depend on the others.
     """
-    tau2, sigma2, rss = np.ones((3, len(spectrum)))
-    live = np.flatnonzero(active)
+    tau2, sigma2, rss = np.ones(len(spectrum)), y_variance.copy(), np.full(len(spectrum), np.inf)
+    live = np.flatnonzero(y_variance > TINY)  # a constant target would never converge
     for _ in range(MAX_ITERATIONS):
         if not len(live):
             break
-        s2, c, p, t = spectrum[live], evidence[live], columns[live], tau2[live]
+        s2, c, t = spectrum[live], evidence[live], tau2[live]
         shrink = 1 / (s2 + 1 / t[:, None])
         beta = c * shrink
-        residual = n - (beta * (2 * c - beta * s2)).sum(1)
+        residual = n * y_variance[live] - (beta * (2 * c - beta * s2)).sum(1)
         # E step: the expected squared norm of beta, and the expected squared error.
         norm = (beta**2).sum(1) + sigma2[live] * (shrink.sum(1) + t * (p - s2.shape[1]))
         error = np.maximum(residual + sigma2[live] * (s2 * shrink).sum(1), TINY)

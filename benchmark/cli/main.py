@@ -8,7 +8,9 @@ from typer import Typer
 
 from benchmark.cli import data
 from benchmark.cli.listing import list_all
+from benchmark.cli.plugin import check, new
 from benchmark.cli.run import run
+from benchmark.cli.tune import tune
 from benchmark.cli.ui import ui
 from benchmark.errors import BenchError
 
@@ -21,7 +23,8 @@ app = Typer(
 )
 app.command()(run)
 app.command("list")(list_all)
-app.command()(ui)
+for command in (ui, tune, new, check):
+    app.command()(command)
 app.add_typer(data.app, name="data")
 
 

@@ -95,6 +95,8 @@ def execute(config: Config, how: Execution) -> "Results":
         from benchmark.runner.tracking import Tracker
 
         tracker = Tracker(store, how.tracking_uri) if how.tracking else None
+        if tracker:
+            tracker.check()
         pool: Pool = local
         if how.scheduler:
             pool = stack.enter_context(closing(ClusterPool(how.scheduler, how.timeout)))

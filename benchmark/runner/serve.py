@@ -12,7 +12,8 @@ from typing import Any, BinaryIO
 
 from benchmark.data.table import Table
 from benchmark.errors import BenchError
-from benchmark.plugins.describe import describe
+from benchmark.plugins.contract import Verdict, check_method
+from benchmark.plugins.describe import Description, describe
 from benchmark.plugins.loader import NoMethod
 from benchmark.plugins.method import Method
 from benchmark.runner.cell import Job, Outcome, run_job, seed_everything
@@ -40,10 +41,8 @@ class Session:
         return run_job(self.job, self.method, self.tables)
 
 
-def check(*arguments: Any) -> Any:
-    from benchmark.plugins.contract import check_description
-
-    return check_description(*arguments)
+def check(method: Description) -> list[Verdict]:
+    return check_method(method.build)
 
 
 def failure_of(error: BaseException) -> Failure:

@@ -109,6 +109,21 @@ class Tracker:
         root = None if served else (self.store.folder / "artifacts").as_uri()
         return client.create_experiment(EXPERIMENT, root)
 
+    def check(self) -> None:
+        """Refuse a missing driver, and warn of a server that does not answer, before a long run."""
+        try:
+            _ = self.local or self.experiment
+        except ImportError as error:
+            raise BenchError(
+                f"--tracking-uri needs the module {error.name!r}; install it."
+            ) from None
+        except Exception as error:
+            self.report(error)
+
+    def report(self, error: Exception) -> None:
+        reason = redact(f"{type(error).__name__}: {error}", self.uri).partition("\n")[0]
+        say(f"Cannot log to MLflow ({reason[:300]}). A later run on this folder catches up.")
+
     def sync_now_and_then(self, record: Record) -> None:
         """During a long run, log the methods that have finished."""
         if time.monotonic() > self.next_sync:
@@ -134,8 +149,7 @@ class Tracker:
                         logged |= self.log_record(record, logged, None)
                     self.store.write_json(self.ledger, sorted(logged))
         except Exception as error:
-            reason = redact(f"{type(error).__name__}: {error}", self.uri).partition("\n")[0]
-            say(f"MLflow was not updated ({reason[:300]}). The next run on this folder catches up.")
+            self.report(error)
             return False
         return True
 

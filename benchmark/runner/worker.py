@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import Any
 
 from benchmark.data.table import Table
+from benchmark.plugins.contract import Verdict
 from benchmark.plugins.describe import Description
 from benchmark.plugins.registry import Plugin
 from benchmark.runner.cell import Job, Outcome
@@ -107,6 +108,10 @@ class Worker:
     ) -> Description | Failure:
         self.admit(plugin, object())
         return self.ask("describe", label, plugin, training, given, limit=self.load_limit)
+
+    def check(self, method: Description) -> list[Verdict] | Failure:
+        self.admit(method.plugin, method.key)
+        return self.ask("check", method, limit=self.timeout)
 
     def run(self, job: Job, tables: Tables) -> Outcome | Failure:
         cell = job.cell

@@ -48,13 +48,13 @@ class MetaLearner(Method):
     augment: Share = 0.0
     train_tables: PositiveInt | None = None
     check_every: PositiveInt = 50
-    patience: PositiveInt = 6
+    patience: PositiveInt = 10
     validation_tasks: PositiveInt = 16
     validation_queries: PositiveInt = 64
     precision: Literal["fp32", "bf16", "auto"] = "fp32"
 
     takes_training_options: ClassVar[bool] = True
-    search_space: ClassVar[Mapping[str, Any]] = {"lr": (5e-4, 2e-2)}
+    search_space: ClassVar[Mapping[str, Any]] = {"lr": (1e-3, 2e-2), "weight_decay": (0.01, 1.0)}
 
     def build(self) -> nn.Module:
         raise NotImplementedError(f"{type(self).__name__} has no build()")
