@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, ValidationError
 
+from benchmark.data.suites import list_suites
 from benchmark.errors import BenchError, unknown
 from benchmark.plugins.spec import canonical, parse_value, split_list
 
@@ -33,6 +34,7 @@ class Config(BaseModel):
     suite: str
     train_suite: str | None = None
     methods: list[str] = Field(min_length=1)
+    ways: Annotated[int, Field(ge=2)] | None = None
     shots: list[PositiveInt] = Field(min_length=1)
     splits: (
         Annotated[int, Field(gt=0, le=MAX_SPLITS)]
@@ -47,7 +49,9 @@ class Config(BaseModel):
     model_per_shots: bool
     pair_by: Literal["table", "split"]
     correction: Literal["holm", "none"]
-    show: list[Literal["error", "wins", "times", "penalties"]] = Field(min_length=1)
+    show: list[Literal["error", "wins", "times", "penalties", "steps", "shifts"]] = Field(
+        min_length=1
+    )
     training: dict[str, Any] = {}
     parameters: dict[str, dict[str, Any]] = {}
     variants: dict[str, str] = {}
@@ -76,17 +80,30 @@ def find_config(name: str, beside: Path) -> Path:
     raise unknown("config", name, built_in)
 
 
-def read_layers(path: Path, visited: tuple[Path, ...] = ()) -> Layer:
-    """A config file laid over the one that it `extends`, which is `default` unless it says."""
+def read_layers(path: Path, visited: tuple[Path, ...] = ()) -> list[Layer]:
+    """The files that a config `extends`, from `default` up, and then its own."""
     if path in visited:
         raise BenchError(f"The config {path} extends itself.")
     layer = read_yaml(path) or {}
     if not isinstance(layer, dict):
         raise BenchError(f"{path} must hold lines of `key: value`.")
     if path == FOLDER / "default.yaml":
-        return overlay({}, layer)
+        return [layer]
     parent = find_config(str(layer.pop("extends", "default")), path.parent)
-    return overlay(read_layers(parent, (*visited, path)), layer)
+    return [*read_layers(parent, (*visited, path)), layer]
+
+
+def merge(layers: list[Layer], flags: Layer) -> Layer:
+    """Each file's keys, then its section under `suites` for the suite, and last the flags."""
+    suite = next(layer["suite"] for layer in [flags, *reversed(layers)] if "suite" in layer)
+    merged: Layer = {}
+    for layer in layers:
+        sections = options_in(layer.pop("suites", None), "suites")
+        for name in sections.keys() - {"other", *list_suites()}:
+            raise unknown("suite under the config's suites:", name, ["other", *list_suites()])
+        section = sections.get(str(suite).lower(), sections.get("other"))
+        merged = overlay(overlay(merged, layer), options_in(section, "suites"))
+    return overlay(merged, flags)
 
 
 def options_in(value: Any, where: str) -> Layer:
@@ -118,7 +135,7 @@ def load_config(name: str | Path = "default", **flags: Any) -> Config:
     """A config by name or file, under the flags that are not None."""
     path = find_config(str(name), Path())
     given = {key: value for key, value in flags.items() if value is not None}
-    merged = overlay(read_layers(path), given) | {"name": path.stem}
+    merged = merge(read_layers(path), given) | {"name": path.stem}
     for key in ("methods", "shots", "show"):
         if isinstance(merged[key], str | int):
             merged[key] = split_list(str(merged[key]))
@@ -139,7 +156,9 @@ def explain(error: ValidationError, merged: Layer) -> BenchError:
     for problem in problems:
         if problem["type"] == "extra_forbidden":
             model = Config if len(problem["loc"]) == 1 else GivenSplit
-            return unknown("config key", str(problem["loc"][-1]), [*model.model_fields, "extends"])
+            return unknown(
+                "config key", str(problem["loc"][-1]), [*model.model_fields, "extends", "suites"]
+            )
     key = problems[0]["loc"][0]
     own = [problem for problem in problems if problem["loc"][0] == key]
     # A union reports each of its members; those of the value's own type say the most.

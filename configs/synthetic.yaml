@@ -2,8 +2,3 @@ description: The paper's Table 4 and Figure 3, on its synthetic tasks.
 suite: synthetic
 methods: [ours, r2d2, mgp, maml, mlh, hyper, shared,
           ridge, lasso, elastic, ard, blm, rem, dt, gb, mlp, scaled]
-shots: [5]
-splits: 10
-pair_by: split
-show: [error, penalties]
-training: {steps: 2000, check_every: 100}

@@ -9,6 +9,8 @@ from benchmark.data.table import Array
 
 
 class Mean(LinearMethod):
+    kinds = ("table", "function", "molecule")
+
     def fit_support(self, X: Array, y: Array) -> Self:
         self.coef_, self.intercept_ = np.zeros(X.shape[1]), y.mean()
         return self

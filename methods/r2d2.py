@@ -5,29 +5,19 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from benchmark import Batch
-from benchmark.models.ridge import kernel_predict
-from benchmark.training.encoded import EncodesExamples
+from benchmark.training.kernels import AdaptsInClosedForm, KernelHead
 
 
 @dataclass(kw_only=True, eq=False)
-class R2D2(EncodesExamples):
-    pooled: bool = False
-
+class R2D2(AdaptsInClosedForm):
     def build(self) -> nn.Module:
-        return RidgeHead(self.encoder(pooled=self.pooled))
+        return LinearKernel(self)
 
 
-class RidgeHead(nn.Module):
-    def __init__(self, encoder: nn.Module) -> None:
-        super().__init__()
-        self.encoder = encoder
-        self.log_penalty = nn.Parameter(torch.zeros(()))
+class LinearKernel(KernelHead):
+    def __init__(self, options: R2D2) -> None:
+        super().__init__(options, log_noise=0.0 if options.setting.kind == "table" else -2.0)
         self.log_bias_variance = nn.Parameter(torch.tensor(-2.0))
 
-    def kernel(self, a: Tensor, b: Tensor) -> Tensor:  # (T, A, D), (T, B, D) -> (T, A, B)
+    def kernel(self, a: Tensor, b: Tensor) -> Tensor:
         return a @ b.mT + self.log_bias_variance.exp()
-
-    def forward(self, batch: Batch) -> Tensor:
-        support, query = self.encoder(batch.support_x), self.encoder(batch.query_x)
-        return kernel_predict(self.kernel, support, batch.support_y, query, self.log_penalty.exp())

@@ -13,6 +13,7 @@ def run(
         str | None, Option(metavar="A,B[KEY=VALUE]", help="Names, import paths, or all.")
     ] = None,
     shots: options.Shots = None,
+    ways: Annotated[int | None, Option(metavar="N", help="Classes in an episode.")] = None,
     suite: options.Suite = None,
     config: options.ConfigName = "default",
     data_dir: options.DataDir = None,
@@ -34,7 +35,8 @@ def run(
         list[str] | None, Option(metavar="A,B", help="Tables to keep on one side. Repeatable.")
     ] = None,
     show: Annotated[
-        str | None, Option(metavar="TABLES", help="Any of error, wins, times and penalties.")
+        str | None,
+        Option(metavar="TABLES", help="Any of error, wins, times, penalties, steps, shifts."),
     ] = None,
     plugins: options.Plugins = None,
     out: options.Out = DEFAULT_OUT,
@@ -61,6 +63,7 @@ def run(
         config,
         methods=methods,
         shots=shots,
+        ways=ways,
         suite=suite,
         splits=splits,
         episodes=episodes,

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from benchmark.archive import seed_of
+from benchmark.data.sources import outside
 from benchmark.data.table import Array, Table
 
 TargetScale = Literal["table", "support"]
@@ -17,9 +18,10 @@ class Episodes:
     """What a method sees of E episodes of one table. The queries' targets are not in it."""
 
     support_x: Array  # (E, N, M)
-    support_y: Array  # (E, N)
+    support_y: Array  # (E, N), or (E, N, C) for a method with `several_targets`
     query_x: Array  # (E, Q, M)
     unlabelled_x: Array | None = None  # (U, M), only for a method with `reads_unlabelled`
+    classes: int = 0  # in classification, `support_y` holds labels from 0 up to this
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class EpisodeRows:
             if count == others
             else self.generator("queries", episode).choice(others, count, False)
         )
-        return ranks + np.searchsorted(np.sort(support) - np.arange(self.shots), ranks, "right")
+        return outside(support, ranks)
 
     def unlabelled(self) -> Array:
         return draw_unlabelled(self.generator("unlabelled"), len(self.table.y))

@@ -6,37 +6,37 @@ from dataclasses import dataclass
 import numpy as np
 
 from benchmark.archive import seed_of
-from benchmark.data.table import Suite, Table
+from benchmark.data.table import SeededSuite, Suite, Task
 from benchmark.errors import BenchError, unknown
 
-Family = list[Table]
+Family = list[Task]
 
 
 @dataclass(frozen=True)
 class Split:
     index: int
-    train: tuple[Table, ...]
-    validation: tuple[Table, ...]
-    test: tuple[Table, ...]
+    train: tuple[Task, ...]
+    validation: tuple[Task, ...]
+    test: tuple[Task, ...]
 
 
-def marks(table: Table) -> set[str]:
+def marks(table: Task) -> set[str]:
     """Two tables that share a mark are the same data: copies, other rows of it, or siblings."""
     family = {f"family {table.family}"} if table.family else set()
     return {table.digest, f"{table.name}: {table.target}".lower(), *family}
 
 
-def without(tables: Iterable[Table], others: Iterable[Table]) -> list[Table]:
+def without(tables: Iterable[Task], others: Iterable[Task]) -> list[Task]:
     taken = {mark for table in others for mark in marks(table)}
     return [table for table in tables if not marks(table) & taken]
 
 
-def families(tables: Sequence[Table], together: Sequence[Sequence[str]] = ()) -> list[Family]:
+def families(tables: Sequence[Task], together: Sequence[Sequence[str]] = ()) -> list[Family]:
     """Groups of tables that must stay on one side of a split."""
     groups: list[Family] = []
     holder: dict[str, Family] = {}
 
-    def all_marks(table: Table) -> set[str]:
+    def all_marks(table: Task) -> set[str]:
         return marks(table) | {repr(names) for names in together if table.name in names}
 
     for table in sorted(tables, key=lambda table: table.name):
@@ -56,7 +56,7 @@ def take(groups: list[Family], count: float, spare: int) -> tuple[list[Family], 
     return groups[:cut], groups[cut:]
 
 
-def members(groups: Iterable[Family]) -> tuple[Table, ...]:
+def members(groups: Iterable[Family]) -> tuple[Task, ...]:
     return tuple(sorted((table for group in groups for table in group), key=lambda t: t.name))
 
 
@@ -96,6 +96,10 @@ def transfer_splits(
     return splits
 
 
+def seeded_splits(suite: SeededSuite, count: int, ways: int | None) -> list[Split]:
+    return [Split(index, *map(tuple, suite.sides(index, ways))) for index in range(count)]
+
+
 def given_splits(
     suite: Suite,
     listed: Sequence[Mapping[str, Sequence[str]]],
@@ -115,7 +119,7 @@ def given_splits(
     return splits
 
 
-def named(tables: Sequence[Table], names: Sequence[str]) -> tuple[Table, ...]:
+def named(tables: Sequence[Task], names: Sequence[str]) -> tuple[Task, ...]:
     by_name = {table.name: table for table in tables}
     for name in names:
         if name not in by_name:

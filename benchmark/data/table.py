@@ -1,14 +1,27 @@
 """A preprocessed table, and a suite of them."""
 
 import hashlib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+if TYPE_CHECKING:
+    from benchmark.data.sources import Source
+
 Array = NDArray[Any]
+Task: TypeAlias = "Table | Source"
+Sides = tuple[Sequence[Task], Sequence[Task], Sequence[Task]]  # train, validation, test
+
+
+def digest_of(*arrays: Array) -> str:
+    digest = hashlib.sha256(str(arrays[0].shape).encode())
+    for array in arrays:
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()[:32]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +40,11 @@ class Table:
     @cached_property
     def digest(self) -> str:
         """A hash of the values, whatever file they came from."""
-        digest = hashlib.sha256(str(self.X.shape).encode())
-        for array in (self.X, self.y, self.numeric):
-            digest.update(np.ascontiguousarray(array).data)
-        return digest.hexdigest()[:32]
+        return digest_of(self.X, self.y, self.numeric)
+
+    def too_few(self, shots: int) -> str | None:
+        """Why `shots` leave no queries, if they do not."""
+        return f"it has {len(self.y)} rows" if shots >= len(self.y) else None
 
     @cached_property
     def moments(self) -> Array:
@@ -56,3 +70,16 @@ class Suite:
         count = len(self.tables)
         of = f" of {count + len(self.missing)}" if self.missing else ""
         return f"{self.name} ({count}{of} table{'s' if count > 1 or of else ''})"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeededSuite(Suite):
+    """A suite without tables, where a split is a fresh seed."""
+
+    tables: tuple[Table, ...] = ()
+    sides: Callable[[int, int | None], Sides]  # from a split's number and `--ways`
+    contents: str  # for captions
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.contents})"

@@ -1,20 +1,31 @@
 """MAML's inner loop, for any network: gradient steps on many tasks at once (Finn et al. 2017)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import torch
 from torch import Tensor, nn
 from torch.func import functional_call, vmap
 
+from benchmark.models.layers import task_losses
+
 Weights = dict[str, Tensor]  # each with a leading axis of T tasks
-Loss = Callable[[Tensor, Tensor], Tensor]  # outputs (T, N, ...), targets (T, N, ...) -> (T,)
 
 
 def apply(network: nn.Module, weights: Weights, x: Tensor) -> Tensor:
-    """Each task's weights on its own inputs (T, N, ...), or on shared ones (1, N, ...)."""
+    """Each task's weights on its own inputs (T, N, M), or on shared ones (1, N, M)."""
+
+    def one_task(own: Weights, inputs: Tensor) -> Tensor:
+        return functional_call(network, own, inputs, tie_weights=False)
+
     x = x.expand(len(next(iter(weights.values()))), *x.shape[1:])
-    return vmap(lambda own, inputs: functional_call(network, own, inputs, tie_weights=False))(
-        weights, x
+    if not any(getattr(part, "one_task_at_a_time", False) for part in network.children()):
+        return vmap(one_task)(weights, x)
+    by_task = zip(*(weight.unbind() for weight in weights.values()), strict=True)
+    return torch.stack(
+        [
+            one_task(dict(zip(weights, own, strict=True)), rows)
+            for own, rows in zip(by_task, x, strict=True)
+        ]
     )
 
 
@@ -22,7 +33,6 @@ def adapt(
     network: nn.Module,
     x: Tensor,
     y: Tensor,
-    loss: Loss,
     *,
     steps: int,
     lr: float,
@@ -43,7 +53,7 @@ def adapt(
                 if second_order
                 else {n: w.detach().requires_grad_() for n, w in weights.items()}
             )
-            total = loss(apply(network, inputs, x), y).sum()
+            total = task_losses(apply(network, inputs, x), y).sum()
             gradients = torch.autograd.grad(total, list(inputs.values()), create_graph=second_order)
         weights = {
             name: torch.add(weight, gradient, alpha=-lr)

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from torch import nn
+from torch import Tensor, nn
 
 
 def feed_forward(inputs: int, hidden: int, outputs: int, depth: int) -> nn.Sequential:
@@ -11,3 +11,10 @@ def feed_forward(inputs: int, hidden: int, outputs: int, depth: int) -> nn.Seque
     for fan_in, fan_out in pairwise([inputs, *[hidden] * (depth - 1), outputs]):
         layers += [nn.Linear(fan_in, fan_out), nn.LeakyReLU(inplace=True)]
     return nn.Sequential(*layers[:-1])
+
+
+def task_losses(outputs: Tensor, targets: Tensor) -> Tensor:
+    """Each task's mean loss (T,): squared error, or cross-entropy if the targets are labels."""
+    if targets.is_floating_point():
+        return (outputs - targets).square().flatten(1).mean(1)
+    return nn.functional.cross_entropy(outputs.float().mT, targets, reduction="none").mean(1)

@@ -45,12 +45,10 @@ def kernel_predict(
 ) -> Tensor:
     """Kernel ridge regression, which is also a Gaussian process's posterior mean.
 
-    `support` is (T, N, D), `y` is (T, N), `query` is (T or 1, Q, D) and the result is (T, Q).
+    `support` is (T, N, D), `y` is (T, N, C), `query` is (T or 1, Q, D), the result (T, Q, C).
     """
     with torch.autocast(y.device.type, enabled=False):
         support, query = support.to(y.dtype), query.to(y.dtype)
-        gram = kernel(support, support).double() + (noise + JITTER) * torch.eye(
-            y.shape[1], device=y.device
-        )
-        dual = torch.linalg.solve(gram, y.double()[..., None]).to(y.dtype)
-        return (kernel(query, support) @ dual)[..., 0]
+        identity = torch.eye(y.shape[1], device=y.device)
+        gram = kernel(support, support).double() + (noise + JITTER) * identity
+        return kernel(query, support) @ torch.linalg.solve(gram, y.double()).to(y.dtype)

@@ -9,9 +9,9 @@ import numpy as np
 
 from benchmark.data.episodes import Episodes
 from benchmark.data.table import Array, Table
-from benchmark.plugins.method import Method, Setting
+from benchmark.plugins.method import KINDS, Method, Setting
+from benchmark.runner.answers import BadPrediction, checked_answer
 from benchmark.runner.cell import seed_everything
-from benchmark.runner.scoring import BadPrediction, checked_answer
 
 SHOTS, QUERIES, EPISODES = 5, 7, 2
 TOLERANCE = 1e-4  # float32 networks round differently in batches of different sizes
@@ -47,7 +47,8 @@ class Trial:
     def train(self) -> Method:
         seed_everything(0)
         method = self.make()
-        method.setting = Setting(shots=(SHOTS,))
+        kind = next(kind for kind in KINDS if kind in method.kinds)
+        method.setting = Setting(shots=(SHOTS,), kind=kind)
         tables = [made_up_table(seed, features) for seed, features in enumerate((3, 6, 4))]
         method.meta_fit(tables[:2], tables[2:])
         return method
@@ -65,7 +66,9 @@ class Trial:
         x = table.X.astype(float).reshape(EPISODES, -1, features)
         y = table.y.astype(float).reshape(EPISODES, -1)
         unlabelled = table.X.astype(float) if self.trained.reads_unlabelled else None
-        return Episodes(x[:, :shots].copy(), y[:, :shots].copy(), x[:, shots:].copy(), unlabelled)
+        classes = 2 * KINDS[self.trained.setting.kind]
+        y = np.tile(np.arange(shots) % classes, (EPISODES, 1)) if classes else y[:, :shots].copy()
+        return Episodes(x[:, :shots].copy(), y, x[:, shots:].copy(), unlabelled, classes)
 
     def answer(self, batch: Episodes, method: Method | None = None) -> Array:
         return checked_answer(method or self.fresh(), deepcopy(batch)).values
@@ -134,7 +137,8 @@ def degenerate_batches(trial: Trial) -> Iterator[tuple[str, Episodes]]:
     batch = trial.episodes()
     x, y = batch.support_x, batch.support_y
     repeat = [0, 0, 0, 1, 1]
-    yield "a constant target", replace(batch, support_y=np.full_like(y, 0.7))
+    if not batch.classes:
+        yield "a constant target", replace(batch, support_y=np.full_like(y, 0.7))
     yield "a constant column", replace(batch, support_x=np.where(np.arange(4) == 1, 0.3, x))
     yield "repeated rows", replace(batch, support_x=x[:, repeat], support_y=y[:, repeat])
     yield "identical rows", replace(batch, support_x=x[:, [0] * SHOTS])

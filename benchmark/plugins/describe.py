@@ -9,7 +9,7 @@ from typing import Any
 from benchmark.archive import hash_of
 from benchmark.errors import BenchError
 from benchmark.plugins.loader import build, checked, import_class
-from benchmark.plugins.method import Method, meta_learns
+from benchmark.plugins.method import KINDS, Method, meta_learns
 from benchmark.plugins.registry import Plugin
 from benchmark.plugins.sources import Sources, loaded_user_modules, sha, trace
 
@@ -25,7 +25,7 @@ class Description:
     sources: Sources
     files: dict[str, tuple[Path, bytes]]  # `Method.files`, and files that parameters name
     key: str  # a hash of all the above that decides scores
-    kinds: tuple[str, ...]
+    objections: dict[str, str | None]  # by kind of task
     meta_learns: bool
     reads_unlabelled: bool
     reads_queries: bool
@@ -69,7 +69,7 @@ def describe(
         key=hash_of(
             plugin.module, plugin.attribute, defaults | parameters, sources.fingerprint(), hashes
         ),
-        kinds=tuple(method.kinds),
+        objections={kind: method.objection(kind) for kind in KINDS},
         meta_learns=meta_learns(method),
         reads_unlabelled=method.reads_unlabelled,
         reads_queries=method.reads_queries,

@@ -9,7 +9,10 @@ import numpy as np
 
 from benchmark.data.episodes import Episodes, TargetScale
 from benchmark.data.linear import apply_coefficients
-from benchmark.data.table import Array, Table
+from benchmark.data.table import Array, Task
+
+#: Whether each kind of task has class labels for targets.
+KINDS = {"table": False, "function": False, "molecule": False, "image": True, "graph": True}
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,10 @@ class Setting:
     target_scale: TargetScale = "table"
     checkpoint: bytes | None = None  # from `Paused`, or the `checkpoint_` of a finished fit
     pause_after: float = math.inf  # seconds
+    kind: str = "table"
+    inputs: int = 0  # the size of an example and of its answer, where all tasks agree on them
+    outputs: int = 1
+    training_classes: int = 0  # in the pool that meta-training draws its classes from
 
 
 class Paused(Exception):
@@ -34,7 +41,7 @@ class Paused(Exception):
 class Predictions:
     """A method's answer for E episodes."""
 
-    values: Array  # (E, Q)
+    values: Array  # (E, Q) numbers or labels, or (E, Q, C) for several targets
     coef: Array | None = None  # (E, M + 1), the intercept last
     penalties: Array | None = None  # (E, M + 1), each coefficient's regularisation weight
     steps: Array | None = None  # (E, S, Q), before adaptation and after each earlier step
@@ -51,7 +58,10 @@ class Method:
     The constructor's keyword arguments are the method's parameters: `--methods 'name[key=value]'`.
     """
 
-    kinds: ClassVar[tuple[str, ...]] = ("table",)
+    #: The kinds of task that it takes, of those in `KINDS`.
+    kinds: ClassVar[tuple[str, ...]] = ("table", "function")
+    #: It takes `y` of shape (N, C) whole. Otherwise it gets each target as a task of its own.
+    several_targets: ClassVar[bool] = False
     #: What `bench tune` searches, by parameter: a (low, high) range or a list of choices.
     search_space: ClassVar[Mapping[str, Any]] = {}
     #: Data files that the plugin reads, relative to its folder. A change to one voids its scores.
@@ -63,7 +73,7 @@ class Method:
 
     setting: Setting = Setting()
 
-    def meta_fit(self, train: Sequence[Table], validation: Sequence[Table]) -> None:
+    def meta_fit(self, train: Sequence[Task], validation: Sequence[Task]) -> None:
         """Learn from other tables. Called once a cell, before any episode."""
 
     def fit_support(self, X: Array, y: Array) -> Self:
@@ -76,14 +86,24 @@ class Method:
 
     def predict_episodes(self, batch: Episodes) -> Predictions:
         """Answer several episodes of one table. Override it to do them all at once."""
-        values, coefs = [], []
+        values, coefs, probabilities = [], [], []
         for X, y, queries in zip(batch.support_x, batch.support_y, batch.query_x, strict=True):
             extra = {} if batch.unlabelled_x is None else {"unlabelled": batch.unlabelled_x.copy()}
             self.fit_support(X, y, **extra)
             values.append(np.array(self.predict(queries)))
             if isinstance(self, LinearMethod):
                 coefs.append(np.append(self.coef_, self.intercept_))
-        return Predictions(np.stack(values), np.stack(coefs) if coefs else None)
+            if batch.classes and hasattr(self, "predict_proba"):
+                probabilities.append(np.array(self.predict_proba(queries)))
+        return Predictions(
+            np.stack(values),
+            coef=np.stack(coefs) if coefs else None,
+            probabilities=np.stack(probabilities) if probabilities else None,
+        )
+
+    def objection(self, kind: str) -> str | None:
+        """Why the method, with its parameters, cannot take this kind of task."""
+        return None if kind in self.kinds else f"it takes {', '.join(self.kinds)} tasks"
 
     def prepare(self) -> None:
         """Do slow imports here, and they count towards neither the times nor `--timeout`."""

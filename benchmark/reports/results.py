@@ -46,7 +46,12 @@ class Results:
 
     @property
     def metric(self) -> str:
-        return "mse"
+        return "accuracy" if any(self.record["suite"]["classes"].values()) else "mse"
+
+    @property
+    def sign(self) -> int:
+        """Scores times this are lower for better methods."""
+        return -1 if self.metric == "accuracy" else 1
 
     @cached_property
     def unit(self) -> str:
@@ -98,17 +103,26 @@ class Results:
         )[[*COLUMNS, "suite_tables", "target_scale"]]
 
     @cached_property
-    def _rows(self) -> dict[tuple[str, int], pd.DataFrame]:
-        scores = self.scores
-        main = scores.loc[scores["metric"] == self.metric, COLUMNS[1:]]
-        return dict(iter(main.groupby(["method", "shots"])))
+    def _rows(self) -> dict[tuple[str, int], dict[str, pd.DataFrame]]:
+        rows: dict[tuple[str, int], dict[str, pd.DataFrame]] = {}
+        for (label, shots, metric), row in self.scores.groupby(["method", "shots", "metric"]):
+            rows.setdefault((label, shots), {})[metric] = row[["split", "dataset", "value"]]
+        return rows
 
-    def row(self, label: str, shots: int) -> pd.DataFrame:
-        """The main metric's scores behind one entry of the table."""
-        return self._rows[label, shots]
+    def metrics(self, label: str, shots: int) -> list[str]:
+        return list(self._rows[label, shots])
 
-    def by_unit(self, label: str, shots: int) -> pd.Series:
-        return self.row(label, shots).groupby(self.unit)["value"].mean()
+    def step_metrics(self, label: str, shots: int) -> list[str]:
+        """The metrics after 0, 1, 2... gradient steps, the last being the main one."""
+        earlier = sum("_step_" in name for name in self.metrics(label, shots))
+        return [*(f"{self.metric}_step_{step}" for step in range(earlier)), self.metric]
+
+    def row(self, label: str, shots: int, metric: str | None = None) -> pd.DataFrame:
+        """The scores behind one entry of a table."""
+        return self._rows[label, shots][metric or self.metric]
+
+    def by_unit(self, label: str, shots: int, metric: str | None = None) -> pd.Series:
+        return self.row(label, shots, metric).groupby(self.unit)["value"].mean()
 
     def times(self, label: str, shots: int) -> pd.DataFrame:
         """Seconds of meta-training and of meta-test, by split."""

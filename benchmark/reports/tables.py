@@ -26,6 +26,8 @@ class Grid:
 
 
 FAILED = Entry("failed")
+METRICS = {"mse": "mean squared error", "accuracy": "accuracy"}
+SHOWN_STEPS = (0, 1, 2, 3, 5, 10)
 
 
 def number(value: float) -> str:
@@ -49,10 +51,14 @@ def protocol(results: Results) -> str:
     config = record["config"]
     source = f", meta-trained on {record['train_suite']['label']}" if record["train_suite"] else ""
     queries = "all other rows as" if config["queries"] == "all" else f"up to {config['queries']}"
+    classes = set(record["suite"]["classes"].values())
+    ways = f"{max(classes)}-way" if len(classes) == 1 else "all classes"
+    noun = "table" if record["suite"]["kind"] == "table" else "task"
+    task = ways if any(classes) else f"target scale: {config['target_scale']}"
     return (
-        f"Suite {record['suite']['label']}{source}; target scale: {config['target_scale']}; "
+        f"Suite {record['suite']['label']}{source}; {task}; "
         f"config {config['name']}; {plural(len(record['splits']), 'split')}, "
-        f"{plural(config['episodes'], 'episode')} a table, {queries} queries, "
+        f"{plural(config['episodes'], 'episode')} a {noun}, {queries} queries, "
         f"seed {config['seed']}."
     )
 
@@ -128,23 +134,27 @@ def error_table(results: Results) -> Grid:
     def column(shots: int) -> dict[str, Entry]:
         errors = unit_errors(results, shots)
         tested = rivals > 0 and pairs >= needed
-        p_values = against_best(errors, correction)
+        p_values = against_best(results.sign * errors, correction)
         return {m: mean_and_error(errors[m], tested and p_values[m] >= LEVEL) for m in errors}
 
     spread = f"Mean ± standard error over {plural(pairs, noun)}."
-    return by_shots(results, "Test mean squared error", column, [f"{spread} {verdict}"])
+    caption = [f"{spread} {verdict}"]
+    if results.metric == "accuracy":
+        chance = np.mean([1 / count for count in results.record["suite"]["classes"].values()])
+        caption.append(f"Chance is {chance:.3f}.")
+    return by_shots(results, f"Test {METRICS[results.metric]}", column, caption)
 
 
 def wins_table(results: Results) -> Grid:
     def column(shots: int) -> dict[str, Entry]:
         rows = {label: results.row(label, shots) for label in results.complete(shots)}
         errors = pd.DataFrame({label: row["value"].to_numpy() for label, row in rows.items()})
-        wins = errors.le(errors.min(axis=1) * (1 + TIE), axis=0)
+        wins = (results.sign * errors).le((results.sign * errors).min(axis=1) + TIE, axis=0)
         shares = wins.groupby(next(iter(rows.values()))[results.unit].to_numpy()).mean()
         return {label: mean_and_error(shares[label]) for label in rows}
 
     caption = f"Ties count for each. Mean ± standard error over {plural(*unit_count(results))}."
-    return by_shots(results, "Share of episodes with the lowest error", column, [caption])
+    return by_shots(results, "Share of episodes with the best score", column, [caption])
 
 
 def times_table(results: Results) -> Grid:
@@ -189,9 +199,58 @@ def penalties_table(results: Results) -> Grid:
     return Grid(grid.title, grid.header, rows, grid.caption[:1])
 
 
+def by_metric(results: Results, title: str, columns: Callable[[str, int], dict[str, str]]) -> Grid:
+    """A row for each method and shot count. `columns` gives a row's metrics, by heading."""
+    rows = {(m, n): columns(m, n) for n in results.shots for m in results.complete(n)}
+    header = sorted({h: None for row in rows.values() for h in row}, key=natural_order)
+    return Grid(
+        title,
+        ["Method", "Shots", *header],
+        [
+            [Entry(label), Entry(str(shots))]
+            + [
+                mean_and_error(results.by_unit(label, shots, row[h])) if h in row else Entry("")
+                for h in header
+            ]
+            for (label, shots), row in rows.items()
+            if len(row) > 1
+        ],
+        [f"Mean ± standard error over {plural(*unit_count(results))}."],
+    )
+
+
+def natural_order(text: str) -> list[str]:
+    return [word.zfill(9) if word.isdigit() else word for word in text.split()]
+
+
+def steps_table(results: Results) -> Grid:
+    def columns(label: str, shots: int) -> dict[str, str]:
+        names = results.step_metrics(label, shots)
+        shown = (
+            step for step in range(len(names)) if step in SHOWN_STEPS or step == len(names) - 1
+        )
+        return {plural(step, "step"): names[step] for step in shown}
+
+    title = f"Held-out {METRICS[results.metric]} before adaptation and after gradient steps"
+    return by_metric(results, title, columns)
+
+
+def shifts_table(results: Results) -> Grid:
+    def columns(label: str, shots: int) -> dict[str, str]:
+        names = (name for name in results.metrics(label, shots) if "_step_" not in name)
+        return {
+            name.removeprefix("mse").replace("_", " ").strip() or "(as trained)": name
+            for name in names
+        }
+
+    return by_metric(results, "Test mean squared error under shifts", columns)
+
+
 TABLES = {
     "error": error_table,
     "wins": wins_table,
     "times": times_table,
     "penalties": penalties_table,
+    "steps": steps_table,
+    "shifts": shifts_table,
 }

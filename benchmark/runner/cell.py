@@ -5,18 +5,18 @@ import sys
 import time
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from benchmark.archive import hash_of, pack, seed_of
-from benchmark.data.episodes import EpisodeRows
-from benchmark.data.table import Array, Table
+from benchmark.data.sources import Source
+from benchmark.data.table import Array, Task
 from benchmark.plugins.describe import Description
 from benchmark.plugins.method import Method, Paused, Setting
-from benchmark.runner.scoring import Protocol, score_table
+from benchmark.runner.scoring import Protocol, score_task
 
 Names = tuple[tuple[str, str], ...]  # (name, digest) of some tables
 
@@ -24,6 +24,7 @@ Names = tuple[tuple[str, str], ...]  # (name, digest) of some tables
 @dataclass(frozen=True)
 class Cell:
     method: Description
+    kind: str
     split: int
     train: Names
     validation: Names
@@ -71,23 +72,30 @@ def seed_everything(seed: int) -> None:
         torch.manual_seed(seed)
 
 
-def private_copy(table: Table) -> Table:
-    """Whatever a plugin does to it, the next plugin gets the original."""
-    table.moments, table.digest  # noqa: B018  (cached, so that copies need not compute them)
-    return deepcopy(table)
+def private_copies(tasks: list[Task]) -> list[Task]:
+    """Whatever a plugin does to them, the next plugin gets the originals."""
+    for task in tasks:
+        _ = task.digest, getattr(task, "moments", None)  # cached once, and then copied
+    return deepcopy(tasks)
 
 
-def run_job(job: Job, method: Method, tables: Mapping[tuple[str, str], Table]) -> Outcome:
+def run_job(job: Job, method: Method, tables: Mapping[tuple[str, str], Task]) -> Outcome:
     cell = job.cell
     seed = seed_of(cell.train_seed, cell.split) % 2**31
     method.setting = Setting(
-        seed, cell.shots, cell.protocol.target_scale, job.checkpoint, job.pause_after
+        seed, cell.shots, cell.protocol.target_scale, job.checkpoint, job.pause_after, cell.kind
     )
+    if isinstance(first := tables[cell.test[0]], Source):
+        pool = getattr(tables[cell.train[0]], "members", ()) if cell.train else ()
+        method.setting = replace(
+            method.setting, inputs=first.inputs, outputs=first.outputs, training_classes=len(pool)
+        )
     seed_everything(seed)
     seconds = job.seconds_trained
     if cell.method.meta_learns:
         train, validation = (
-            [private_copy(tables[name]) for name in side] for side in (cell.train, cell.validation)
+            private_copies([tables[name] for name in side])
+            for side in (cell.train, cell.validation)
         )
         start = time.perf_counter()
         try:
@@ -102,8 +110,7 @@ def run_job(job: Job, method: Method, tables: Mapping[tuple[str, str], Table]) -
     values = []
     for shots in cell.shots:
         for name in cell.test:
-            rows = EpisodeRows(tables[name], shots, (cell.protocol.seed, cell.split))
-            scored = score_table(method, rows, cell.protocol, job.details)
+            scored = score_task(method, tables[name], shots, cell.split, cell.protocol, job.details)
             arrays |= {f"{len(blocks)}/{kind}": array for kind, array in scored.details.items()}
             values += scored.metrics.values()
             blocks.append(

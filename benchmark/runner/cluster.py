@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmark.archive import write_atomically
-from benchmark.data.table import Table
+from benchmark.data.table import Task
 from benchmark.errors import BenchError
 from benchmark.plugins.describe import Description
 from benchmark.plugins.sources import Module
@@ -45,7 +45,7 @@ def with_local_files(method: Description, root: Path) -> Description:
     )
 
 
-def run_remotely(job: Job, timeout: float | None, *tables: Table) -> Outcome | Failure:
+def run_remotely(job: Job, timeout: float | None, *tables: Task) -> Outcome | Failure:
     if not hasattr(on_thread, "worker") or on_thread.worker.timeout != timeout:
         on_thread.worker = Worker(timeout)
         on_thread.folder = tempfile.TemporaryDirectory(prefix="fewbench-")
@@ -55,7 +55,7 @@ def run_remotely(job: Job, timeout: float | None, *tables: Table) -> Outcome | F
     return worker.run(job, {(table.name, table.digest): table for table in tables})
 
 
-def identity(table: Table) -> Table:
+def identity(table: Task) -> Task:
     return table
 
 

@@ -57,5 +57,7 @@ def block_rows(place: dict[str, Any], arrays: dict[str, Array | None], episodes:
     columns: dict[str, Any] = {name: [place[name]] * episodes for name in SCHEMA.names[:4]}
     columns["episode"] = range(episodes)
     for name, array in arrays.items():
-        columns[LISTS[name][0]] = [None] * episodes if array is None else list(array)
+        columns[LISTS[name][0]] = (
+            [None] * episodes if array is None else list(array.reshape(episodes, -1))
+        )
     return pa.table(columns, SCHEMA)

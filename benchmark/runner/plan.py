@@ -7,10 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from benchmark.config import Config
-from benchmark.data.splits import Split, draw_splits, given_splits, marks, named, transfer_splits
-from benchmark.data.table import Suite, Table
+from benchmark.data.splits import (
+    Split,
+    draw_splits,
+    given_splits,
+    marks,
+    named,
+    seeded_splits,
+    transfer_splits,
+)
+from benchmark.data.table import SeededSuite, Suite, Task
 from benchmark.errors import BenchError, unknown
 from benchmark.plugins.describe import Description
+from benchmark.plugins.method import KINDS
 from benchmark.plugins.registry import Plugin, Registry
 from benchmark.plugins.spec import Spec, parse_spec
 from benchmark.runner.cell import Cell, Names
@@ -41,8 +50,8 @@ class Plan:
 
     @property
     def tables(self) -> Tables:
-        every = [*self.suite.tables, *(self.train_suite.tables if self.train_suite else ())]
-        return {(table.name, table.digest): table for table in every}
+        every = (task for s in self.splits for task in (*s.train, *s.validation, *s.test))
+        return {(task.name, task.digest): task for task in every}
 
 
 def request_methods(config: Config, registry: Registry, pool: LocalPool) -> list[Request]:
@@ -90,9 +99,8 @@ def settle(requests: Sequence[Request], suite: Suite) -> dict[str, Description |
 
 
 def why_unfit(method: Description, suite: Suite) -> str | bool:
-    if suite.kind not in method.kinds:
-        kinds = " and ".join(method.kinds)
-        return f"{method.label} takes {kinds} tasks, and {suite.name} has {suite.kind} tasks."
+    if objection := method.objections[suite.kind]:
+        return f"{method.label} cannot run on the {suite.kind} tasks of {suite.name}: {objection}."
     known = set(method.trained_on)
     seen = [table.name for table in suite.tables if {table.name, table.digest} & known]
     return (
@@ -102,6 +110,18 @@ def why_unfit(method: Description, suite: Suite) -> str | bool:
 
 
 def make_splits(config: Config, suite: Suite, source: Suite | None) -> list[Split]:
+    if config.ways and not KINDS[suite.kind]:
+        raise BenchError(f"--ways is for suites of images or graphs, and {suite.name} is not one.")
+    if config.target_scale == "support" and KINDS[suite.kind]:
+        raise BenchError(f"{suite.name} has class labels, which --target-scale cannot scale.")
+    if isinstance(suite, SeededSuite):
+        if source or config.together or isinstance(config.splits, list):
+            raise BenchError(f"{suite.name} makes its own splits; give only their number.")
+        return seeded_splits(suite, config.splits, config.ways)
+    if source and (source.kind != suite.kind or not source.tables):
+        raise BenchError(
+            f"{source.name} has {source.kind} tasks, and {suite.name} {suite.kind} tasks."
+        )
     for names in config.together:
         named([*suite.tables, *(source.tables if source else ())], names)
     if isinstance(config.splits, list):
@@ -116,12 +136,11 @@ def make_splits(config: Config, suite: Suite, source: Suite | None) -> list[Spli
 def check_splits(config: Config, splits: Sequence[Split], learners: Sequence[str]) -> None:
     tested = {table for split in splits for table in split.test}
     used = tested.union(*(split.train + split.validation for split in splits if learners))
-    smallest = min(used, key=lambda table: (len(table.y), table.name))
-    if max(config.shots) >= len(smallest.y):
-        raise BenchError(
-            f"{max(config.shots)} shots leave no query rows in {smallest.name}, which has "
-            f"{len(smallest.y)} rows. Use at most {len(smallest.y) - 1} shots."
-        )
+    for task in sorted(used, key=lambda task: task.name):
+        if reason := task.too_few(max(config.shots)):
+            raise BenchError(
+                f"{max(config.shots)} shots leave no query rows in {task.name}: {reason}."
+            )
     if learners and not all(split.train and split.validation for split in splits):
         raise BenchError(
             f"Too few tables in {config.train_suite or config.suite} for {learners[0]}: it needs "
@@ -135,16 +154,17 @@ def check_splits(config: Config, splits: Sequence[Split], learners: Sequence[str
         )
 
 
-def names_of(tables: Sequence[Table]) -> Names:
+def names_of(tables: Sequence[Task]) -> Names:
     return tuple((table.name, table.digest) for table in tables)
 
 
-def cells_of(method: Description, config: Config, splits: Sequence[Split]) -> list[Cell]:
+def cells_of(method: Description, kind: str, config: Config, splits: Sequence[Split]) -> list[Cell]:
     protocol = Protocol(config.seed, config.episodes, config.queries, config.target_scale)
     one_model = method.meta_learns and not config.model_per_shots
     return [
         Cell(
             method=method,
+            kind=kind,
             split=split.index,
             train=names_of(split.train) if method.meta_learns else (),
             validation=names_of(split.validation) if method.meta_learns else (),
@@ -166,7 +186,9 @@ def make_plan(
     methods = settle(requests, suite)
     loaded = {label: one for label, one in methods.items() if isinstance(one, Description)}
     check_splits(config, splits, [label for label, one in loaded.items() if one.meta_learns])
-    cells = {label: cells_of(method, config, splits) for label, method in loaded.items()}
+    cells = {
+        label: cells_of(method, suite.kind, config, splits) for label, method in loaded.items()
+    }
     return Plan(config, suite, source, splits, methods, cells)
 
 

@@ -48,6 +48,7 @@ def method_entry(plan: Plan, label: str) -> dict[str, Any]:
 def make_record(plan: Plan) -> Record:
     methods = {label: method_entry(plan, label) for label in plan.methods}
     config = plan.config.model_dump()
+    tested = [task for split in plan.splits for task in split.test]
     return {
         "id": hash_of(config, methods)[:12],
         "started_at": time.time(),
@@ -55,8 +56,12 @@ def make_record(plan: Plan) -> Record:
         "suite": {
             "name": plan.suite.name,
             "label": plan.suite.label,
+            "kind": plan.suite.kind,
             "missing": plan.suite.missing,
-            "tables": {table.name: table.digest for table in plan.suite.tables},
+            "tables": {
+                task.name: task.digest for task in plan.suite.tables or plan.tables.values()
+            },
+            "classes": {task.name: getattr(task, "classes", 0) for task in tested},
         },
         "train_suite": plan.train_suite
         and {

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any, BinaryIO
 
-from benchmark.data.table import Table
+from benchmark.data.table import Task
 from benchmark.errors import BenchError
 from benchmark.plugins.contract import Verdict, check_method
 from benchmark.plugins.describe import Description, describe
@@ -27,9 +27,9 @@ class Session:
     method: Method
 
     def __init__(self) -> None:
-        self.tables: dict[tuple[str, str], Table] = {}
+        self.tables: dict[tuple[str, str], Task] = {}
 
-    def load(self, job: Job, tables: dict[tuple[str, str], Table]) -> None:
+    def load(self, job: Job, tables: dict[tuple[str, str], Task]) -> None:
         self.tables |= tables
         if differences := job.cell.method.sources.differences_here():
             raise BenchError(f"This worker's code differs from the run's: {', '.join(differences)}")

@@ -41,6 +41,10 @@ def tuning_suite(config: Config, holdout: Sequence[str], data_dir: Path | None) 
     held = [
         t for name in holdout for t in load_suite(name, data_dir=data_dir, seed=config.seed).tables
     ]
+    if not suite.tables:
+        raise BenchError(
+            f"{suite.name} has no tables to spare for tuning. Tune on a suite of tables."
+        )
     tables = without(suite.tables, held)
     if not tables:
         raise BenchError(f"Every table of {suite.name} is held out. Tune on another --suite.")

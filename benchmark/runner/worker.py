@@ -10,14 +10,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from benchmark.data.table import Table
+from benchmark.data.table import Task
 from benchmark.plugins.contract import Verdict
 from benchmark.plugins.describe import Description
 from benchmark.plugins.registry import Plugin
 from benchmark.runner.cell import Job, Outcome
 from benchmark.runner.failure import Failure
 
-Tables = Mapping[tuple[str, str], Table]
+Tables = Mapping[tuple[str, str], Task]
 
 #: One thread each, so that scores cannot depend on the number of cores or workers.
 THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")

@@ -23,6 +23,7 @@ def claim_slot() -> tuple[int, BaseFileLock]:
     raise AssertionError
 
 
+@cache
 def pick_device() -> torch.device:
     """A GPU if there is one. Workers on a machine with several take them in turn."""
     if not torch.cuda.is_available():
@@ -30,6 +31,7 @@ def pick_device() -> torch.device:
     return torch.device("cuda", claim_slot()[0] % torch.cuda.device_count())
 
 
+@cache
 def has_fast_bf16() -> bool:
     if torch.cuda.is_available():
         return torch.cuda.is_bf16_supported(including_emulation=False)

@@ -12,16 +12,18 @@ from torch import Tensor, nn
 
 from benchmark.archive import pack, unpack
 from benchmark.data.episodes import Episodes
-from benchmark.data.table import Array, Table
-from benchmark.plugins.method import LinearMethod, Method, Paused, Predictions
+from benchmark.data.sources import Source
+from benchmark.data.table import Array, Task
+from benchmark.plugins.method import KINDS, LinearMethod, Method, Paused, Predictions
 from benchmark.training.device import has_fast_bf16, pick_device
 from benchmark.training.progress import Progress
-from benchmark.training.sampler import Batch, Sampler, Tasks
+from benchmark.training.sampler import Batch, Sampler, SourceSampler, Tasks, to_tensor
 
 MODEL_FORMAT = 1
 Share = Annotated[float, Field(ge=0, le=1)]
 #: Values in one forward pass when predicting. It bounds memory, and small passes stay in cache.
 CELLS_PER_PASS = 16_384
+ROWS_PER_PASS = 1024  # for examples that are not table rows
 
 
 @dataclass(kw_only=True, eq=False)
@@ -53,29 +55,37 @@ class MetaLearner(Method):
     validation_queries: PositiveInt = 64
     precision: Literal["fp32", "bf16", "auto"] = "fp32"
 
+    kinds: ClassVar[tuple[str, ...]] = ("table",)
     takes_training_options: ClassVar[bool] = True
     search_space: ClassVar[Mapping[str, Any]] = {"lr": (1e-3, 2e-2), "weight_decay": (0.01, 1.0)}
 
     def build(self) -> nn.Module:
         raise NotImplementedError(f"{type(self).__name__} has no build()")
 
-    def sampler(self, tables: Sequence[Table], *, training: bool) -> Sampler:
-        exact = self.exact_loss and isinstance(self, LinearMethod)
-        return Sampler(
-            tables=tables,
-            shots=self.setting.shots,
-            target_scale=self.setting.target_scale,
-            queries=0 if exact else self.train_queries if training else self.validation_queries,
-            share_queries=self.share_queries,
-            unlabelled=self.reads_unlabelled,
-            augment=self.augment if training else 0.0,
-            max_cells=self.max_cells,
-            device=pick_device(),
-        )
+    def sampler(self, tables: Sequence[Task], *, training: bool) -> Sampler:
+        options: dict[str, Any] = {
+            "tables": tables,
+            "shots": self.setting.shots,
+            "target_scale": self.setting.target_scale,
+            "queries": self.train_queries if training else self.validation_queries,
+            "share_queries": self.share_queries,
+            "unlabelled": self.reads_unlabelled,
+            "augment": self.augment if training else 0.0,
+            "max_cells": self.max_cells if self.setting.kind == "table" else None,
+            "device": pick_device(),
+        }
+        if isinstance(tables[0], Source):
+            return SourceSampler(several_targets=self.several_targets, **options)
+        if self.exact_loss and isinstance(self, LinearMethod):
+            options["queries"] = 0
+        return Sampler(**options)
+
+    def autocast(self) -> torch.autocast:
+        bf16 = self.machine_choices()["precision"] == "bf16"
+        return torch.autocast(pick_device().type, torch.bfloat16, enabled=bf16)
 
     def forward(self, network: nn.Module, batch: Batch) -> dict[str, Tensor]:
-        bf16 = self.machine_choices()["precision"] == "bf16"
-        with torch.autocast(batch.support_x.device.type, torch.bfloat16, enabled=bf16):
+        with self.autocast():
             output = network(batch)
         if isinstance(output, Tensor):
             output = {"coef" if isinstance(self, LinearMethod) else "values": output}
@@ -100,7 +110,7 @@ class MetaLearner(Method):
             return {"precision": self.precision}
         return {"precision": "bf16" if has_fast_bf16() else "fp32"}
 
-    def meta_fit(self, train: Sequence[Table], validation: Sequence[Table]) -> None:
+    def meta_fit(self, train: Sequence[Task], validation: Sequence[Task]) -> None:
         """Train, or go on from `setting.checkpoint`. The saved model is then in `checkpoint_`."""
         checkpoint = self.setting.checkpoint
         if checkpoint is None or not unpack(checkpoint)[0]["progress"]["finished"]:
@@ -114,13 +124,17 @@ class MetaLearner(Method):
                 raise Paused(checkpoint)
         self.restore(checkpoint)
 
-    def header(self, progress: Progress, tables: Sequence[Table]) -> dict[str, Any]:
+    def header(self, progress: Progress, tables: Sequence[Task]) -> dict[str, Any]:
         return {
             "format": MODEL_FORMAT,
             "method": type(self).__module__.rpartition(".")[2],
             "parameters": {field.name: getattr(self, field.name) for field in fields(self)},
             "shots": self.setting.shots,
             "target_scale": self.setting.target_scale,
+            "task": {
+                name: getattr(self.setting, name)
+                for name in ("kind", "inputs", "outputs", "training_classes")
+            },
             "trained_on": {table.name: table.digest for table in tables},
             "progress": vars(progress),
         }
@@ -140,7 +154,9 @@ class MetaLearner(Method):
         episodes, shots, width = batch.support_x.shape
         queries = batch.query_x.shape[1]
         linear = isinstance(self, LinearMethod)
-        rows = max(shots, CELLS_PER_PASS // width)
+        rows = max(
+            shots, CELLS_PER_PASS // width if self.setting.kind == "table" else ROWS_PER_PASS
+        )
         chunk = queries if self.reads_queries else 0 if linear else min(queries, rows)
         stride = max(1, rows // (shots + chunk))
         parts = [
@@ -154,30 +170,36 @@ class MetaLearner(Method):
         """Some episodes' outputs, passing `chunk` queries through the network at a time."""
 
         def tensor(array: Array) -> Tensor:
-            return torch.tensor(np.ascontiguousarray(array, np.float32), device=self.device_)
+            return to_tensor(array.astype(np.float32), self.device_)
 
+        targets = batch.support_y[episodes]
         queries = tensor(batch.query_x[episodes, : None if chunk else 0])
         whole = Batch(
             tensor(batch.support_x[episodes]),
-            tensor(batch.support_y[episodes]),
+            to_tensor(targets, self.device_) if batch.classes else tensor(targets),
             queries,
             None if batch.unlabelled_x is None else tensor(batch.unlabelled_x),
+            batch.classes,
         )
         with torch.no_grad():
             passes = [
                 self.forward(self.network_, replace(whole, query_x=some))
                 for some in queries.split(chunk, dim=1)
             ]
-        by_query = {"values": 1, "steps": 2, "probabilities": 1}
+        by_query = {"values": 1, "steps": 2}
         output = passes[0] | {
             name: torch.cat([one[name] for one in passes], axis)
             for name, axis in by_query.items()
             if name in passes[0]
         }
+        if batch.classes:  # the network gave logits
+            labels = {name: output[name].argmax(-1) for name in by_query if name in output}
+            output |= labels | {"probabilities": output["values"].softmax(-1)}
         return {name: value.double().cpu().numpy() for name, value in output.items()}
 
     def fit_support(self, X: Array, y: Array, unlabelled: Array | None = None) -> Self:
-        self.support_ = Episodes(X[None].copy(), y[None].copy(), X[None, :0], unlabelled)
+        classes = int(y.max()) + 1 if KINDS[self.setting.kind] else 0
+        self.support_ = Episodes(X[None].copy(), y[None].copy(), X[None, :0], unlabelled, classes)
         if isinstance(self, LinearMethod):
             fit = self.predict_episodes(self.support_)
             assert fit.coef is not None

@@ -15,7 +15,7 @@ from lightning.pytorch.plugins.environments import LightningEnvironment
 from torch import Tensor
 
 from benchmark.archive import unpack
-from benchmark.data.table import Array, Table
+from benchmark.data.table import Array, Task
 from benchmark.training.progress import Progress
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class MetaTraining(lightning.LightningModule):
     """
 
     def __init__(
-        self, learner: "MetaLearner", train: Sequence[Table], validation: Sequence[Table]
+        self, learner: "MetaLearner", train: Sequence[Task], validation: Sequence[Task]
     ) -> None:
         super().__init__()
         self.learner, self.seed = learner, learner.setting.seed
@@ -126,7 +126,7 @@ class MetaTraining(lightning.LightningModule):
 
 
 def train_network(
-    learner: "MetaLearner", train: Sequence[Table], validation: Sequence[Table]
+    learner: "MetaLearner", train: Sequence[Task], validation: Sequence[Task]
 ) -> tuple[Progress, dict[str, Array]]:
     """Train until the budget ends, the error stops falling, or it is time to pause."""
     module = MetaTraining(learner, train, validation)

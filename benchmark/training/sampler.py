@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -10,7 +11,9 @@ from torch import Tensor
 
 from benchmark.data.episodes import TargetScale, draw_unlabelled, scale_target
 from benchmark.data.linear import apply_coefficients, error_outside_support
+from benchmark.data.sources import Classes, Source
 from benchmark.data.table import Array, Table
+from benchmark.models.layers import task_losses
 
 
 @dataclass(frozen=True)
@@ -18,9 +21,10 @@ class Batch:
     """What a network sees of T tasks from one table."""
 
     support_x: Tensor  # (T, N, M)
-    support_y: Tensor  # (T, N)
+    support_y: Tensor  # (T, N), or (T, N, C) for a method with `several_targets`
     query_x: Tensor  # (T, Q, M), or (1, Q, M) when the tasks share their queries
     unlabelled_x: Tensor | None = None  # (U, M)
+    classes: int = 0  # in classification, `support_y` holds labels from 0 up to this
 
 
 @dataclass(frozen=True)
@@ -34,9 +38,12 @@ class Tasks:
     moments: Tensor | None  # (M + 2, M + 2), when the whole table is the query set
     rows: int
     share: float = 1.0  # of the step's loss
+    query_classes: Tensor | None = None  # (T, Q), the classes' numbers in their whole pool
 
     def error_of_predictions(self, values: Tensor) -> Tensor:
-        return (values * self.spread + self.centre - self.query_y).square().mean(1)  # (T,)
+        if not self.batch.classes:
+            values = values * self.spread + self.centre
+        return task_losses(values, self.query_y)
 
     def error_of_coefficients(self, coef: Tensor) -> Tensor:
         batch = self.batch
@@ -45,6 +52,12 @@ class Tasks:
         coef = coef * self.spread + torch.nn.functional.pad(self.centre, (coef.shape[1] - 1, 0))
         support_y = batch.support_y * self.spread + self.centre
         return error_outside_support(coef, self.moments, self.rows, batch.support_x, support_y)
+
+
+def to_tensor(array: Array, device: torch.device) -> Tensor:
+    """Class labels stay integers; all else becomes float32."""
+    dtype = np.int64 if array.dtype.kind == "i" else np.float32
+    return torch.from_numpy(np.array(array, dtype, order="C")).to(device)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +73,9 @@ class Sampler:
     augment: float
     max_cells: int | None
     device: torch.device
+
+    def tensor(self, array: Array) -> Tensor:
+        return to_tensor(array, self.device)
 
     def step(self, rng: np.random.Generator, tables: int, tasks: int) -> list[Tasks]:
         """One training step's `tasks`, from `tables` draws of a table and a shot count."""
@@ -110,10 +126,7 @@ class Sampler:
         def values(rows: Array) -> Array:
             return np.concatenate([table.X[rows], table.y[rows, None]], axis=-1)[..., columns]
 
-        def tensor(array: Array) -> Tensor:
-            return torch.from_numpy(np.ascontiguousarray(array, np.float32)).to(self.device)
-
-        rows = len(table.y)
+        tensor, rows = self.tensor, len(table.y)
         support, query = map(values, self.draw_rows(rng, rows, shots, count))
         support_y, centre, spread = scale_target(support[..., -1], self.target_scale)
         unlabelled = tensor(values(draw_unlabelled(rng, rows))[:, :-1]) if self.unlabelled else None
@@ -140,3 +153,42 @@ class Sampler:
         pool = rng.choice(rows, min(rows, shared + count * own), False)
         picks = pool[shared:][rng.random((count, len(pool) - shared)).argsort(1)[:, :own]]
         return picks[:, :shots], pool[None, :shared] if self.share_queries else picks[:, shots:]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SourceSampler(Sampler):
+    """Draws tasks from functions, images, graphs and other sources, as they come."""
+
+    several_targets: bool  # False: each task keeps one of its targets
+
+    def columns(self, rng: np.random.Generator, table: Any) -> Array:
+        return np.arange(table.inputs)
+
+    def draw(
+        self,
+        rng: np.random.Generator,
+        table: Any,
+        columns: Array,
+        shots: int,
+        count: int,
+        share: float,
+    ) -> Tasks:
+        source: Source = table
+        draw, tensor = source.draw(rng, shots, self.queries, count), self.tensor
+        y, query_y = draw.support_y, draw.query_y
+        if y.ndim == 3 and not self.several_targets:
+            kept = rng.integers(y.shape[2], size=(count, 1, 1))
+            y, query_y = (np.take_along_axis(a, kept, 2)[..., 0] for a in (y, query_y))
+        y, centre, spread = scale_target(y, self.target_scale)
+        return Tasks(
+            Batch(tensor(draw.support_x), tensor(y), tensor(draw.query_x), classes=source.classes),
+            query_y=tensor(query_y),
+            centre=tensor(centre),
+            spread=tensor(spread),
+            moments=None,
+            rows=0,
+            share=share,
+            query_classes=tensor(source.y[draw.query_rows])
+            if isinstance(source, Classes)
+            else None,
+        )

@@ -35,5 +35,7 @@ def load_model(path: str | Path, plugins: Sequence[str | Path] = ()) -> MetaLear
         raise BenchError(f"{path} needs the plugin {header['method']!r}; name its folder.")
     cls = import_class(plugin, {} if plugin.built_in else trace(plugin).user_modules)
     method: MetaLearner = cls(**checked(cls, plugin.name, header["parameters"]))
-    method.setting = Setting(shots=tuple(header["shots"]), target_scale=header["target_scale"])
+    method.setting = Setting(
+        shots=tuple(header["shots"]), target_scale=header["target_scale"], **header["task"]
+    )
     return method.restore(content)

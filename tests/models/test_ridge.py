@@ -28,7 +28,7 @@ def test_autocast_does_not_reach_the_solve():
 
 def test_kernel_prediction_is_a_gaussian_process_mean():
     torch.manual_seed(0)
-    x, y, query = (torch.randn(1, *shape).double() for shape in [(6, 3), (6,), (4, 3)])
+    x, y, query = (torch.randn(1, *shape).double() for shape in [(6, 3), (6, 2), (4, 3)])
     ours = kernel_predict(
         lambda a, b: (-(torch.cdist(a, b) ** 2) / 2).exp(), x, y, query, torch.tensor(0.3)
     )

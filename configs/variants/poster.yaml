@@ -1,0 +1,2 @@
+FOMAML: maml[second_order=false]
+MAML-cosine: maml[schedule=cosine]
