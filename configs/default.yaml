@@ -16,6 +16,10 @@ show: [error]
 suites:
   other:
     parameters:
+      # From `bench tune`; docs/methods.md has the command.
+      ours: {lr: 0.0014, weight_decay: 0.099}
+      hyper: {lr: 0.0018, weight_decay: 0.21}
+      mlh: {lr: 0.0018, weight_decay: 0.21}
       # Scoring every step would cost a table's MAML six times its meta-test.
       maml: {record_steps: false}
   synthetic:
@@ -38,9 +42,9 @@ suites:
        tasks_per_step: 25, tables_per_step: 1, train_queries: 10,
        validation_tasks: 500, validation_queries: 20}
     parameters:
-      maml: {inner_steps: 1, test_steps: 10}
-      reptile: {inner_steps: 5, test_steps: 10}
-      finetune: {test_steps: 10, steps: 3000, check_every: 100}
+      maml: {inner_steps: 1, test_steps: 10, inner_clip: 300}
+      reptile: {inner_steps: 5, test_steps: 10, inner_clip: 300}
+      finetune: {test_steps: 10, inner_clip: 300, steps: 3000, check_every: 100}
       r2d2: &closed_form {steps: 5000, check_every: 250, lr: 5.0e-3, schedule: cosine, clip: 1}
       mgp: *closed_form
   sine20: *sine

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from benchmark.training.kernels import AdaptsInClosedForm, KernelHead
+from benchmark.training.kernels import AdaptsInClosedForm, KernelHead, Positive
 
 
 @dataclass(kw_only=True, eq=False)
@@ -16,9 +16,9 @@ class MGP(AdaptsInClosedForm):
 
 class RadialKernel(KernelHead):
     def __init__(self, options: MGP) -> None:
-        super().__init__(options, log_noise=-1.0)
-        self.log_sharpness = nn.Parameter(torch.tensor(-1.0))
+        super().__init__(options, noise=0.3)
+        self.sharpness = Positive(1.0)
 
     def kernel(self, a: Tensor, b: Tensor) -> Tensor:
         distances = a.square().sum(2)[:, :, None] + b.square().sum(2)[:, None] - 2 * a @ b.mT
-        return torch.exp(-self.log_sharpness.exp() * distances.clamp(min=0))
+        return torch.exp(-self.sharpness() * distances.clamp(min=0))

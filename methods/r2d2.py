@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-import torch
 from torch import Tensor, nn
 
-from benchmark.training.kernels import AdaptsInClosedForm, KernelHead
+from benchmark.training.kernels import AdaptsInClosedForm, KernelHead, Positive
 
 
 @dataclass(kw_only=True, eq=False)
@@ -16,8 +15,8 @@ class R2D2(AdaptsInClosedForm):
 
 class LinearKernel(KernelHead):
     def __init__(self, options: R2D2) -> None:
-        super().__init__(options, log_noise=0.0 if options.setting.kind == "table" else -2.0)
-        self.log_bias_variance = nn.Parameter(torch.tensor(-2.0))
+        super().__init__(options, noise=1.0 if options.setting.kind == "table" else 0.1)
+        self.bias_variance = Positive(0.1)
 
     def kernel(self, a: Tensor, b: Tensor) -> Tensor:
-        return a @ b.mT + self.log_bias_variance.exp()
+        return a @ b.mT + self.bias_variance()

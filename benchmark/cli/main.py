@@ -9,6 +9,7 @@ from typer import Typer
 from benchmark.cli import data
 from benchmark.cli.listing import list_all
 from benchmark.cli.plugin import check, new
+from benchmark.cli.report import report
 from benchmark.cli.run import run
 from benchmark.cli.tune import tune
 from benchmark.cli.ui import ui
@@ -23,7 +24,7 @@ app = Typer(
 )
 app.command()(run)
 app.command("list")(list_all)
-for command in (ui, tune, new, check):
+for command in (report, ui, tune, new, check):
     app.command()(command)
 app.add_typer(data.app, name="data")
 

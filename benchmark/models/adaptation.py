@@ -29,6 +29,17 @@ def apply(network: nn.Module, weights: Weights, x: Tensor) -> Tensor:
     )
 
 
+def clipped(gradients: tuple[Tensor, ...], limit: float) -> tuple[Tensor, ...]:
+    def norms() -> Tensor:
+        return torch.cat([gradient.flatten(1) for gradient in gradients], 1).norm(dim=1)  # (T,)
+
+    with torch.no_grad():
+        if norms().max() <= limit:
+            return gradients
+    scale = limit / norms().clamp(min=limit)
+    return tuple(gradient * scale.view(-1, *[1] * (gradient.ndim - 1)) for gradient in gradients)
+
+
 def adapt(
     network: nn.Module,
     x: Tensor,
@@ -37,11 +48,13 @@ def adapt(
     steps: int,
     lr: float,
     second_order: bool,
+    clip: float | None = None,
 ) -> Iterator[Weights]:
     """Yield the tasks' weights before adaptation and after each step.
 
     Tasks do not interact, so the gradient of their summed loss holds each one's own. Without
-    `second_order` it counts as a constant, which is first-order MAML.
+    `second_order` it counts as a constant, which is first-order MAML. `clip` bounds each task's
+    gradient norm: one outlying target can otherwise send its weights to infinity.
     """
     weights = {name: p.expand(len(x), *p.shape) for name, p in network.named_parameters()}
     yield weights
@@ -55,6 +68,8 @@ def adapt(
             )
             total = task_losses(apply(network, inputs, x), y).sum()
             gradients = torch.autograd.grad(total, list(inputs.values()), create_graph=second_order)
+        if clip:
+            gradients = clipped(gradients, clip)
         weights = {
             name: torch.add(weight, gradient, alpha=-lr)
             for (name, weight), gradient in zip(weights.items(), gradients, strict=True)

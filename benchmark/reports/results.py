@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from benchmark.runner.store import Record, Store, StoredCell
+from benchmark.runner.store import Record, Store, StoredCell, row_cells
 
 COLUMNS = ["suite", "method", "split", "shots", "dataset", "episode", "metric", "value"]
 
@@ -35,6 +35,11 @@ class Results:
                 share = f"{len(missing)} of {len(method['cells'])} cells"
                 results.problems[label] = f"{label} failed in {share}: {reason}"
         return results
+
+    def only(self, labels: list[str]) -> Self:
+        methods = {label: self.record["methods"][label] for label in labels}
+        problems = {label: text for label, text in self.problems.items() if label in labels}
+        return type(self)(self.record | {"methods": methods}, self.cells, problems)
 
     @property
     def methods(self) -> list[str]:
@@ -67,8 +72,8 @@ class Results:
         """The finished cells, by split."""
         return {
             cell["split"]: self.cells[cell["key"]]
-            for cell in self.record["methods"][label]["cells"]
-            if shots in cell["shots"] and cell["key"] in self.cells
+            for cell in row_cells(self.record, label, shots)
+            if cell["key"] in self.cells
         }
 
     def is_complete(self, label: str, shots: int) -> bool:

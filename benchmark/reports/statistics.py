@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import wilcoxon
+from scipy.stats import bootstrap, wilcoxon
 
 from benchmark.data.table import Array
 
 LEVEL = 0.05
+RESAMPLES = 4000
 TIE = 1e-9  # relative; two ways to compute one model differ by rounding
 
 
@@ -52,3 +53,23 @@ def against_best(errors: pd.DataFrame, correction: str) -> pd.Series:
     return corrected(pd.Series(raw, dtype=float), correction).reindex(
         errors.columns, fill_value=1.0
     )
+
+
+def pairwise(errors: pd.DataFrame) -> pd.DataFrame:
+    """Holm-corrected p-values for every pair of methods; units in rows."""
+    values, count = errors.to_numpy().T, errors.shape[1]
+    upper = np.triu_indices(count, 1)
+    raw = pd.Series(
+        [p_value(values[i], values[j]) for i, j in zip(*upper, strict=True)], dtype=float
+    )
+    matrix = np.ones((count, count))
+    matrix[upper] = matrix.T[upper] = corrected(raw, "holm")
+    return pd.DataFrame(matrix, errors.columns, errors.columns)
+
+
+def bootstrap_interval(values: Array) -> tuple[float, float]:
+    """A seeded 95% percentile interval for the mean; NaN for a single unit."""
+    if len(values) < 2:
+        return math.nan, math.nan
+    result = bootstrap((values,), np.mean, n_resamples=RESAMPLES, method="percentile", rng=0)
+    return float(result.confidence_interval.low), float(result.confidence_interval.high)

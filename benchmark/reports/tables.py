@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from benchmark.reports.statistics import LEVEL, TIE, against_best, fewest_pairs,
 class Entry:
     text: str
     bold: bool = False
+    numbers: dict[str, float] = field(default_factory=dict)  # what `text` rounds, by name
 
 
 @dataclass(frozen=True)
@@ -36,10 +37,11 @@ def number(value: float) -> str:
 
 def mean_and_error(values: pd.Series, bold: bool = False) -> Entry:
     summary = summarise(values)
-    error = "" if math.isnan(summary.standard_error) else f" ± {summary.standard_error:.3f}"
-    if not 0.001 <= abs(summary.mean) < 1e4 and error:
-        error = f" ± {number(summary.standard_error)}"
-    return Entry(number(summary.mean) + error, bold)
+    error = number(summary.standard_error)
+    if summary.standard_error < 0.001 <= abs(summary.mean):
+        error = f"{summary.standard_error:.3f}"
+    text = number(summary.mean) + ("" if math.isnan(summary.standard_error) else f" ± {error}")
+    return Entry(text, bold, {"": summary.mean, "standard error": summary.standard_error})
 
 
 def plural(count: int, noun: str) -> str:
@@ -160,7 +162,10 @@ def wins_table(results: Results) -> Grid:
 def times_table(results: Results) -> Grid:
     def column(shots: int) -> dict[str, Entry]:
         means = {label: results.times(label, shots).mean() for label in results.complete(shots)}
-        return {m: Entry(f"{t['train']:.1f} / {t['test']:.3f}") for m, t in means.items()}
+        return {
+            m: Entry(f"{t['train']:.1f} / {t['test']:.3f}", False, t.to_dict())
+            for m, t in means.items()
+        }
 
     caption = ["Wall time of one single-threaded worker, as a mean over the splits."]
     if not results.record["config"]["model_per_shots"]:

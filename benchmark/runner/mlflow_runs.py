@@ -10,29 +10,42 @@ from typing import Any
 
 from mlflow.entities import Metric, Param, RunTag
 
+from benchmark.archive import hash_of
 from benchmark.reports.results import Results
 from benchmark.reports.statistics import summarise
 from benchmark.reports.text import as_text
+from benchmark.runner.store import Record, row_cells
 
 KEY_TAG = "fewbench.key"
 CURVE_POINTS = 100
 PROTOCOL = ("episodes", "queries", "target_scale", "seed", "train_seed", "pair_by")
 
 
+def run_key(record: Record, row: tuple[str, int]) -> str:
+    cells = [cell["key"] for cell in row_cells(record, *row)]
+    return hash_of(row, cells, record["config"]["pair_by"])
+
+
+def find_run(client: Any, experiment: str, record: Record, row: tuple[str, int]) -> Any:
+    found = client.search_runs([experiment], f"tags.`{KEY_TAG}` = '{run_key(record, row)}'")
+    return found[0] if found else None
+
+
 def log_rows(
-    client: Any, experiment: str, results: Results, keys: dict[tuple[str, int], str], attach: bool
+    client: Any, experiment: str, results: Results, rows: list[tuple[str, int]], attach: bool
 ) -> None:
     """Create or complete the run of each (method, shots). Its key tag finds it again."""
+    record = results.record
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "table.txt").write_text(as_text(results), encoding="utf-8")
-        Path(folder, "record.json").write_text(json.dumps(results.record, indent=1, default=str))
-        for (label, shots), key in keys.items():
-            found = client.search_runs([experiment], f"tags.`{KEY_TAG}` = '{key}'")
-            name = f"{label}, {shots} shots"
-            run = (
-                found[0]
-                if found
-                else client.create_run(experiment, tags={KEY_TAG: key}, run_name=name)
+        if attach:
+            Path(folder, "table.txt").write_text(as_text(results), encoding="utf-8")
+            # The cell keys of a large sweep would be copied to each of its runs.
+            summary = {key: value for key, value in record.items() if key != "methods"}
+            Path(folder, "config.json").write_text(json.dumps(summary, indent=1, default=str))
+        for row in rows:
+            label, shots = row
+            run = find_run(client, experiment, record, row) or client.create_run(
+                experiment, tags={KEY_TAG: run_key(record, row)}, run_name=f"{label}, {shots} shots"
             )
             if run.info.status != "FINISHED":
                 client.log_batch(

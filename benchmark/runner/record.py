@@ -1,6 +1,7 @@
 """What the store keeps about one command."""
 
 import platform
+import re
 import subprocess
 import time
 from importlib.metadata import version
@@ -27,12 +28,19 @@ def git_commit() -> str | None:
         return None
 
 
+def processor() -> str:
+    info = Path("/proc/cpuinfo")
+    named = info.exists() and re.search(r"model name\s*: (.*)", info.read_text())
+    return named[1] if named else platform.machine()
+
+
 def method_entry(plan: Plan, label: str) -> dict[str, Any]:
     method: Description | Failure = plan.methods[label]
     if isinstance(method, Failure):
         return {"error": method.reason, "key": hash_of(label, method.reason), "cells": []}
     return {
         "key": method.key,
+        "plugin": method.plugin.name,
         "parameters": method.defaults | method.parameters,
         "libraries": method.sources.libraries,
         "meta_learns": method.meta_learns,
@@ -81,6 +89,7 @@ def make_record(plan: Plan) -> Record:
             "git_commit": git_commit(),
             "python": platform.python_version(),
             "platform": platform.platform(),
+            "processor": processor(),
             "cores": usable_cores(),
         },
     }

@@ -29,6 +29,20 @@ class StoredCell:
     arrays: dict[str, Array]
 
 
+def row_cells(record: Record, label: str, shots: int) -> list[dict[str, Any]]:
+    """The cells behind one entry of the result table."""
+    return [cell for cell in record["methods"][label]["cells"] if shots in cell["shots"]]
+
+
+def rows_of(record: Record) -> dict[tuple[str, int], list[str]]:
+    """The keys of those cells, by method and shot count."""
+    return {
+        (label, shots): [cell["key"] for cell in row_cells(record, label, shots)]
+        for label in record["methods"]
+        for shots in record["config"]["shots"]
+    }
+
+
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.expanduser().resolve()

@@ -17,7 +17,7 @@ from benchmark.archive import hash_of
 from benchmark.errors import BenchError
 from benchmark.reports.results import Results
 from benchmark.runner.progress import say
-from benchmark.runner.store import Record, Store
+from benchmark.runner.store import Record, Store, rows_of
 
 EXPERIMENT = "fewbench"
 SYNC_SECONDS = 120.0
@@ -155,25 +155,33 @@ class Tracker:
 
     def log_record(self, record: Record, logged: set[str], results: Results | None) -> set[str]:
         """Log the record's finished rows, and return their entries for the ledger."""
-        rows = {
-            (label, shots): [cell["key"] for cell in method["cells"] if shots in cell["shots"]]
-            for label, method in record["methods"].items()
-            for shots in record["config"]["shots"]
-        }
-        finished = {
-            row: keys for row, keys in rows.items() if keys and all(map(self.store.has_cell, keys))
-        }
-        # The result table is attached once it is final.
-        final = results is not None or len(finished) == len(rows)
-        stage = "whole" if len(finished) == len(rows) else "with failures" if final else "scores"
-        entries = {row: hash_of(record["id"], row, stage) for row in finished}
+        rows = rows_of(record)
+        finished = [
+            row for row, keys in rows.items() if keys and all(map(self.store.has_cell, keys))
+        ]
+        whole = len(finished) == len(rows)
+        final = whole or results is not None  # then the result table is attached
+        entries = {row: hash_of(record["id"], row, whole, final) for row in finished}
         new = [row for row, entry in entries.items() if entry not in logged]
         if new:
+            experiment = self.experiment
             from benchmark.runner.mlflow_runs import log_rows
 
-            experiment = self.experiment
             results = results or Results.load(self.store, record)
             new = [row for row in new if results.is_complete(*row)]
-            keys = {row: hash_of(row, finished[row], record["config"]["pair_by"]) for row in new}
-            log_rows(self.client, experiment, results, keys, attach=final)
+            log_rows(self.client, experiment, results, new, attach=final)
         return {entries[row] for row in new}
+
+    def attach(self, results: Results, page: Path) -> None:
+        """Add a report to the runs of its rows."""
+        if not self.sync(self.store.records(), None):
+            return
+        try:
+            experiment = self.experiment
+            from benchmark.runner.mlflow_runs import find_run
+
+            for row in rows_of(results.record):
+                if run := find_run(self.client, experiment, results.record, row):
+                    self.client.log_artifact(run.info.run_id, str(page))
+        except Exception as error:
+            self.report(error)

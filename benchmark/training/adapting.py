@@ -20,6 +20,7 @@ class AdaptsByGradient(EncodesExamples):
     inner_steps: PositiveInt = 5
     test_steps: PositiveInt | None = None  # `inner_steps` unless given
     inner_lr: PositiveFloat = 0.01
+    inner_clip: PositiveFloat | None = 10.0
     record_steps: bool = True  # also score the queries before adaptation and after each step
     # On tables a step costs ten of the other methods', so it takes fewer tasks.
     steps: PositiveInt = 400
@@ -27,7 +28,7 @@ class AdaptsByGradient(EncodesExamples):
     tasks_per_step: PositiveInt = 16
     max_cells: PositiveInt | None = 512
 
-    search_space: ClassVar[Mapping[str, Any]] = {"lr": (1e-3, 2e-2), "inner_lr": (0.005, 0.1)}
+    search_space: ClassVar[Mapping[str, Any]] = {"lr": (1e-3, 2e-2), "inner_lr": (0.003, 0.05)}
 
     def build(self) -> "Adapting":
         return Adapting(self.predictor(), self)
@@ -39,8 +40,9 @@ class Adapting(nn.Module):
         self.predictor, self.options = predictor, options
 
     def adapt(self, batch: Batch, steps: int, *, second_order: bool = False) -> Iterator[Weights]:
-        x, y, lr = batch.support_x, batch.support_y, self.options.inner_lr
-        return adapt(self.predictor, x, y, steps=steps, lr=lr, second_order=second_order)
+        x, y = batch.support_x, batch.support_y
+        lr, clip = self.options.inner_lr, self.options.inner_clip
+        return adapt(self.predictor, x, y, steps=steps, lr=lr, second_order=second_order, clip=clip)
 
     def forward(self, batch: Batch) -> dict[str, Tensor]:
         """Meta-test: adapt, and predict the queries."""

@@ -29,15 +29,27 @@ class AdaptsInClosedForm(EncodesExamples):
         return super().sampler(tables, training=training)
 
 
+class Positive(nn.Module):
+    """A learned positive number. It must move far at the rate that suits the weights."""
+
+    GAIN = 10.0
+
+    def __init__(self, start: float) -> None:
+        super().__init__()
+        self.start, self.change = start, nn.Parameter(torch.zeros(()))
+
+    def forward(self) -> Tensor:
+        return self.start * (self.GAIN * self.change).exp()
+
+
 class KernelHead(nn.Module):
     """Subclasses give the kernel. Classes are regressed one-hot, then scaled to logits."""
 
-    def __init__(self, options: AdaptsInClosedForm, log_noise: float) -> None:
+    def __init__(self, options: AdaptsInClosedForm, noise: float) -> None:
         super().__init__()
         self.encoder, features = options.encoder(pooled=options.pooled)
         self.scale = 1.0 if options.setting.kind == "table" else features**-0.5
-        self.log_noise = nn.Parameter(torch.tensor(log_noise))
-        self.log_confidence = nn.Parameter(torch.tensor(2.5))
+        self.noise, self.confidence = Positive(noise), Positive(10.0)
 
     def kernel(self, a: Tensor, b: Tensor) -> Tensor:
         """(T, A, D), (T, B, D) -> (T, A, B)"""
@@ -48,9 +60,7 @@ class KernelHead(nn.Module):
         y = batch.support_y
         if batch.classes:
             y = nn.functional.one_hot(y, batch.classes).float()
-        values = kernel_predict(
-            self.kernel, support, torch.atleast_3d(y), query, self.log_noise.exp()
-        )
+        values = kernel_predict(self.kernel, support, torch.atleast_3d(y), query, self.noise())
         if batch.classes:
-            return values * self.log_confidence.exp()
+            return values * self.confidence()
         return values if y.ndim == 3 else values[..., 0]
