@@ -98,19 +98,24 @@ def merge(layers: list[Layer], flags: Layer) -> Layer:
     suite = next(layer["suite"] for layer in [flags, *reversed(layers)] if "suite" in layer)
     merged: Layer = {}
     for layer in layers:
-        sections = options_in(layer.pop("suites", None), "suites")
+        sections = mapping_in(layer.pop("suites", None), "suites")
         for name in sections.keys() - {"other", *list_suites()}:
             raise unknown("suite under the config's suites:", name, ["other", *list_suites()])
         section = sections.get(str(suite).lower(), sections.get("other"))
-        merged = overlay(overlay(merged, layer), options_in(section, "suites"))
+        merged = overlay(overlay(merged, layer), mapping_in(section, "suites"))
     return overlay(merged, flags)
 
 
-def options_in(value: Any, where: str) -> Layer:
+def mapping_in(value: Any, where: str) -> Layer:
     if not isinstance(value, dict | None):
         raise BenchError(f"The config's {where} must hold lines of `key: value`.")
-    # YAML reads 1e-3 as text.
-    return {str(k): parse_value(v) if isinstance(v, str) else v for k, v in (value or {}).items()}
+    return {str(key): item for key, item in (value or {}).items()}
+
+
+def options_in(value: Any, where: str) -> Layer:
+    """A method's parameters. YAML reads 1e-3 as text."""
+    options = mapping_in(value, where)
+    return {k: parse_value(v) if isinstance(v, str) else v for k, v in options.items()}
 
 
 def overlay(below: Layer, above: Layer) -> Layer:
@@ -121,13 +126,13 @@ def overlay(below: Layer, above: Layer) -> Layer:
         method: {key: value for key, value in options.items() if key not in training}
         for method, options in below.get("parameters", {}).items()
     }
-    for method, options in options_in(above.get("parameters"), "parameters").items():
+    for method, options in mapping_in(above.get("parameters"), "parameters").items():
         name = canonical(method)
         parameters[name] = parameters.get(name, {}) | options_in(options, f"parameters.{method}")
     return below | above | {
         "training": below.get("training", {}) | training,
         "parameters": parameters,
-        "variants": below.get("variants", {}) | options_in(above.get("variants"), "variants"),
+        "variants": below.get("variants", {}) | mapping_in(above.get("variants"), "variants"),
     }  # fmt: skip
 
 

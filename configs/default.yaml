@@ -20,6 +20,8 @@ suites:
       ours: {lr: 0.0014, weight_decay: 0.099}
       hyper: {lr: 0.0018, weight_decay: 0.21}
       mlh: {lr: 0.0018, weight_decay: 0.21}
+      r2d2: {lr: 0.0014, weight_decay: 0.099}
+      mgp: {lr: 0.0018, weight_decay: 0.21}
       # Scoring every step would cost a table's MAML six times its meta-test.
       maml: {record_steps: false}
   synthetic:

@@ -6,8 +6,7 @@ from torch import Tensor, nn
 
 from benchmark import Batch
 from benchmark.models.mvsa import CoefficientHead
-
-from .ours import EncodesSupport
+from benchmark.training.generating import EncodesSupport, Generator
 
 
 @dataclass(kw_only=True, eq=False)
@@ -16,16 +15,15 @@ class Hyper(EncodesSupport):
         return CoefficientNetwork(self)
 
 
-class CoefficientNetwork(nn.Module):
+class CoefficientNetwork(Generator):
     def __init__(self, options: Hyper) -> None:
-        super().__init__()
-        self.encoder = options.encoder()
+        super().__init__(options)
         self.head = CoefficientHead(options.width, options.depth)
 
-    def forward(self, batch: Batch) -> Tensor:
+    def decode(self, batch: Batch, z: Tensor) -> dict[str, Tensor]:
         features = batch.support_x.shape[2]
-        coef = self.head(self.encoder(batch.support_x, batch.support_y), features)  # (T, M + 1)
+        coef = self.head(z, features)  # (T, M + 1)
         # Attention and pooling average, so the network cannot count the features. Without this,
         # the error of a sum over 190 of them swamps training.
         coef[:, :-1] /= features
-        return coef
+        return {"coef": coef}

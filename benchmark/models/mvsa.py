@@ -1,6 +1,8 @@
 """The paper's network: Eqs. 1 to 8 of Iwata, Kumagai and Ida (AISTATS 2025).
 
 Shapes: T tasks, N support rows, V = M + 1 variables (the target last), width H, R heads.
+Tables differ in V, so a step's cells are packed into one (S, H) matrix with no padding. Only
+attention itself goes table by table.
 """
 
 import math
@@ -13,6 +15,16 @@ from torch.nn.functional import linear, pad
 from benchmark.models.layers import feed_forward
 
 Across = Literal["rows", "variables", "variables of a row"]
+Shapes = list[torch.Size]  # each table's (T, N, V)
+
+
+def pack(groups: list[Tensor]) -> Tensor:
+    return torch.cat([group.flatten(0, 2) for group in groups])
+
+
+def unpack(cells: Tensor, shapes: Shapes) -> list[Tensor]:
+    parts = cells.split([shape.numel() for shape in shapes])
+    return [part.unflatten(0, shape) for part, shape in zip(parts, shapes, strict=True)]
 
 
 class Attention(nn.Module):
@@ -30,25 +42,28 @@ class Attention(nn.Module):
             for fan_in in (width, width, width, heads * width)
         )
 
-    def forward(self, z: Tensor) -> Tensor:  # (T, N, V, H)
-        if self.across == "rows":
-            return self.attend(z)
-        if self.across == "variables":
-            return self.attend(z.transpose(1, 2).contiguous()).transpose(1, 2)
-        return self.attend(z.flatten(0, 1)[:, :, None]).view(z.shape)
-
-    def attend(self, z: Tensor) -> Tensor:
-        """Attention among the A items of (T, A, B, H), each the concatenation of its B vectors."""
-        tasks, items, length, width = z.shape
-        heads = len(self.query)
-        match = (self.key.mT @ self.query).flatten(0, 1)  # (R H, H)
+    def forward(self, z: Tensor, shapes: Shapes) -> Tensor:  # (S, H)
+        match = (self.key.mT @ self.query).flatten(0, 1) / math.sqrt(z.shape[1])  # (R H, H)
         merge = (self.output @ self.value).transpose(0, 1).flatten(1)  # (H, R H)
-        queries = linear(z, match).view(tasks, items, length, heads, width)
-        queries = queries.transpose(2, 3).reshape(tasks, items * heads, length * width)
-        keys = z.flatten(2).to(queries.dtype)  # (T, A, B H)
-        weights = (queries @ keys.mT / math.sqrt(length * width)).softmax(-1)  # (T, A R, A)
-        mixed = (weights @ keys).view(tasks, items, heads, length, width)
-        return linear(mixed.transpose(2, 3).flatten(3), merge)
+        z = z.to(match.dtype)
+        groups = zip(unpack(linear(z, match), shapes), unpack(z, shapes), strict=True)
+        return linear(pack([self.attend(queries, keys) for queries, keys in groups]), merge)
+
+    def attend(self, queries: Tensor, z: Tensor) -> Tensor:  # (T, N, V, R H), (T, N, V, H)
+        if self.across == "rows":
+            return mix(queries, z)
+        if self.across == "variables":
+            return mix(queries.transpose(1, 2), z.transpose(1, 2)).transpose(1, 2)
+        return mix(queries.flatten(0, 1)[:, :, None], z.flatten(0, 1)[:, :, None]).view_as(queries)
+
+
+def mix(queries: Tensor, z: Tensor) -> Tensor:
+    """Attention among the A items of (T, A, B, H), each the concatenation of its B vectors."""
+    tasks, items, length, width = z.shape
+    queries = queries.unflatten(3, (-1, width)).transpose(2, 3).reshape(tasks, -1, length * width)
+    keys = z.flatten(2)  # (T, A, B H)
+    weights = (torch.bmm(queries, keys.mT) / math.sqrt(length)).softmax(-1)  # (T, A R, A)
+    return torch.bmm(weights, keys).view(tasks, items, -1, length, width).transpose(2, 3).flatten(3)
 
 
 class Block(nn.Module):
@@ -69,11 +84,11 @@ class Block(nn.Module):
         else:
             self.projection = nn.Linear(width, width, bias=False)
 
-    def forward(self, z: Tensor) -> Tensor:  # (T, N, V, H)
+    def forward(self, z: Tensor, shapes: Shapes) -> Tensor:  # (S, H)
         if self.residual:
-            z = z + self.attention(self.input_norm(z))
+            z = z + self.attention(self.input_norm(z), shapes)
             return z + self.position_wise(self.norm(z))
-        o = self.attention(z)
+        o = self.attention(z, shapes)
         return self.projection(o) + self.position_wise(self.norm(o))  # Eq. 6
 
 
@@ -86,15 +101,23 @@ class SupportEncoder(nn.Module):
         super().__init__()
         order: list[Across] = ["rows", "variables"] if mvsa else ["variables of a row"] * 2
         self.embed = feed_forward(2, width, width, depth)
-        self.blocks = nn.Sequential(
-            *(Block(width, heads, depth, order[layer % 2], residual) for layer in range(layers))
+        self.blocks = nn.ModuleList(
+            Block(width, heads, depth, order[layer % 2], residual) for layer in range(layers)
         )
 
-    def forward(self, x: Tensor, y: Tensor | None) -> Tensor:  # (T, N, M), (T, N)
-        cells = pad(x[..., None], (0, 1), value=0.0)  # (T, N, M, 2)
-        if y is not None:
-            cells = torch.cat([cells, pad(y[..., None, None], (0, 1), value=1.0)], dim=2)
-        return self.blocks(self.embed(cells)).mean(1)  # (T, V, H)
+    def forward(self, supports: list[tuple[Tensor, Tensor | None]]) -> list[Tensor]:
+        """Each table's (T, N, M) features and (T, N) targets, if any -> its (T, V, H)."""
+        groups = []
+        for x, y in supports:
+            cells = pad(x[..., None], (0, 1), value=0.0)  # (T, N, M, 2)
+            if y is not None:
+                cells = torch.cat([cells, pad(y[..., None, None], (0, 1), value=1.0)], dim=2)
+            groups.append(cells)
+        shapes = [cells.shape[:3] for cells in groups]
+        z = self.embed(pack(groups))  # (S, H)
+        for block in self.blocks:
+            z = block(z, shapes)
+        return [group.mean(1) for group in unpack(z, shapes)]
 
 
 class CoefficientHead(nn.Module):

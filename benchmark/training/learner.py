@@ -102,6 +102,9 @@ class MetaLearner(Method):
         """What training minimises."""
         return self.error(network, tasks)
 
+    def step_loss(self, network: nn.Module, groups: list[Tasks]) -> Tensor:
+        return torch.stack([self.loss(network, group) * group.share for group in groups]).sum()
+
     def prepare(self) -> None:
         import_module("benchmark.training.loop")
 

@@ -69,7 +69,7 @@ class MetaTraining(lightning.LightningModule):
         self.optimizer.param_groups[0]["lr"] = self.learning_rate(step)
         rng = np.random.default_rng([self.seed, 0, step])
         groups = self.sampler.step(rng, learner.tables_per_step, learner.tasks_per_step)
-        loss = torch.stack([learner.loss(self.network, g) * g.share for g in groups]).sum()
+        loss = learner.step_loss(self.network, groups)
         self.losses.append(loss.detach())
         return loss
 

@@ -4,7 +4,7 @@ import math
 import pytest
 import torch
 
-from benchmark.models.mvsa import Attention
+from benchmark.models.mvsa import Attention, pack, unpack
 
 
 def by_the_equations(layer, z):
@@ -31,4 +31,6 @@ def test_attention_equals_a_direct_loop_over_the_equations(across):
             [by_the_equations(layer, row[:, None])[:, 0] for row in z[1]]
         ),
     }[across]()
-    torch.testing.assert_close(layer(z)[1], expected)
+    other = torch.randn(1, 2, 3, 6).double()
+    shapes = [other.shape[:3], z.shape[:3]]
+    torch.testing.assert_close(unpack(layer(pack([other, z]), shapes), shapes)[1][1], expected)

@@ -1,0 +1,56 @@
+"""The base of methods that encode a support set with the paper's network."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from pydantic import PositiveInt
+from torch import Tensor, nn
+
+from benchmark.models.mvsa import SupportEncoder
+from benchmark.plugins.method import LinearMethod
+from benchmark.training.learner import MetaLearner
+from benchmark.training.sampler import Batch, Tasks
+
+
+@dataclass(kw_only=True, eq=False)
+class EncodesSupport(MetaLearner, LinearMethod):
+    width: PositiveInt = 32
+    layers: PositiveInt = 4
+    heads: PositiveInt = 1
+    depth: PositiveInt = 2  # linear layers in each feed-forward network
+    residual: bool = True  # False: Eq. 6 as printed
+    mvsa: bool = True  # False: attention only among the variables of each row
+    use_target: bool = True
+
+    def step_loss(self, network: Any, groups: list[Tasks]) -> Tensor:
+        """All the step's tables go through the encoder together."""
+        with self.autocast():
+            codes = network.encode([group.batch for group in groups])
+            fits = [network.decode(g.batch, z) for g, z in zip(groups, codes, strict=True)]
+        errors = (
+            g.error_of_coefficients(fit["coef"]).mean() * g.share
+            for g, fit in zip(groups, fits, strict=True)
+        )
+        return torch.stack(list(errors)).sum()
+
+
+class Generator(nn.Module):
+    """Subclasses turn the variables' vectors into coefficients."""
+
+    def __init__(self, options: EncodesSupport) -> None:
+        super().__init__()
+        self.use_target = options.use_target
+        names = ("width", "layers", "heads", "depth", "mvsa", "residual")
+        self.encoder = SupportEncoder(**{name: getattr(options, name) for name in names})
+
+    def encode(self, batches: list[Batch]) -> list[Tensor]:
+        return self.encoder(
+            [(b.support_x, b.support_y if self.use_target else None) for b in batches]
+        )
+
+    def decode(self, batch: Batch, z: Tensor) -> dict[str, Tensor]:
+        raise NotImplementedError
+
+    def forward(self, batch: Batch) -> dict[str, Tensor]:
+        return self.decode(batch, *self.encode([batch]))
