@@ -30,7 +30,7 @@ def show(
     suite: Annotated[str, typer.Argument(help="A suite's name, a folder, a file, or openml:ID.")],
     data_dir: Annotated[Path | None, typer.Option(help="Local copies of the tables.")] = None,
 ) -> None:
-    """Show what is taken as each table's target, features and categories."""
+    """Show what is taken as each table's targets, features and categories."""
     from benchmark.data.describe import describe_table
     from benchmark.data.suites import load_suite
 

@@ -1,6 +1,6 @@
 """Turn a frame into numbers: impute, standardise and one-hot encode (the paper's section 4.2.1)."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Self
 
 import numpy as np
@@ -177,6 +177,26 @@ def target_values(frame: pd.DataFrame, target: str) -> Array:
         raise BenchError(f"The target cannot be used. {error}") from None
 
 
+def standardise_target(values: Array, target: str, dtype: DTypeLike) -> Array:
+    """A target without gaps as float32, with mean 0 and variance 1. `dtype` is its column's."""
+    mean, scale = mean_and_scale(values, dtype)
+    if np.isinf(scale):
+        raise BenchError(f"The target column {target!r} is constant: every value is {mean:g}.")
+    return ((values - mean) / scale).astype(np.float32)
+
+
+def encode_features(frame: pd.DataFrame, targets: Sequence[str], encoder: Encoder) -> Array:
+    """Fit `encoder` to every column but `targets`, and return those columns as float32."""
+    inputs = frame.drop(columns=list(targets))
+    if not encoder.fit(inputs).features_:
+        reasons = "".join(f" {key!r} is left out: {why}." for key, why in encoder.left_out_.items())
+        named = ", ".join(map(repr, targets))
+        raise BenchError(f"No feature is left beside the target {named}.{reasons[:300]}")
+    cells = len(inputs) * len(encoder.features_)
+    check_limit("cells", cells, " That is rows times encoded features.")
+    return encoder.transform(inputs, np.float32)
+
+
 def make_table(
     name: str,
     frame: pd.DataFrame,
@@ -190,21 +210,14 @@ def make_table(
     labelled = ~np.isnan(y)
     if labelled.sum() < 2:
         raise BenchError(f"The target column {target!r} has fewer than two values.")
-    inputs = frame.drop(columns=target)
     if not labelled.all():
-        inputs, y = inputs[labelled], y[labelled]
-    mean, scale = mean_and_scale(y, frame[target].dtype)
-    if np.isinf(scale):
-        raise BenchError(f"The target column {target!r} is constant: every value is {mean:g}.")
-    encoder = (encoder or Encoder()).fit(inputs)
-    if not encoder.features_:
-        reasons = "".join(f" {key!r} is left out: {why}." for key, why in encoder.left_out_.items())
-        raise BenchError(f"No feature is left beside the target {target!r}.{reasons[:300]}")
-    check_limit("cells", len(y) * len(encoder.features_), " That is rows times encoded features.")
+        frame, y = frame[labelled], y[labelled]
+    y = standardise_target(y, target, frame[target].dtype)
+    encoder = encoder or Encoder()
     return Table(
         name=name,
-        X=encoder.transform(inputs, np.float32),
-        y=((y - mean) / scale).astype(np.float32),
+        X=encode_features(frame, [target], encoder),
+        y=y,
         target=target,
         features=encoder.features_,
         numeric=encoder.numeric_,

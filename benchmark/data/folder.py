@@ -1,32 +1,74 @@
 """A suite from a user's own folder or file, with the optional `suite.yaml` beside the tables."""
 
+from collections import Counter
 from pathlib import Path
+from typing import NamedTuple, Self
 
 import pandas as pd
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from benchmark.data.columns import Role
 from benchmark.data.describe import describe_table
-from benchmark.data.encoding import Encoder, make_table
+from benchmark.data.encoding import Encoder
 from benchmark.data.reader import SUFFIXES, naming, read_frame
-from benchmark.data.table import Suite, Table
+from benchmark.data.table import Suite, Task
+from benchmark.data.targets import Kind, make_task
 from benchmark.errors import BenchError, unknown
 
 _UNSUPPORTED = (".xls", ".xlsm", ".ods", ".arff")  # clearly tables, so not skipped in silence
 
 
+class _Goal(NamedTuple):
+    """What a table is to predict."""
+
+    kind: Kind
+    columns: list[str]
+
+    def __str__(self) -> str:
+        noun = {"table": "target", "multi-target": "targets", "classification": "class"}[self.kind]
+        return f"the {noun} {', '.join(map(repr, self.columns))}"
+
+
+class _Loaded(NamedTuple):
+    file: Path
+    goal: _Goal
+    table: Task
+    note: str  # how it was read
+    columns: list[str]  # all that the file has
+
+
 class _Columns(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
-    target: str | None = None
+    target: list[str] = []
+    class_: str | None = Field(default=None, alias="class")
     categorical: list[str] = []
     ignore: list[str] = []
 
-    @field_validator("categorical", "ignore", mode="before")
+    @field_validator("target", "categorical", "ignore", mode="before")
     @classmethod
     def _one_name_is_a_list(cls, names: object) -> object:
-        return [names] if isinstance(names, str) else names
+        if isinstance(names, str):
+            return [names] if names else []
+        return names
+
+    @model_validator(mode="after")
+    def _one_thing_to_predict(self) -> Self:
+        if self.target and self.class_:
+            raise ValueError(f"Give `class: {self.class_}` or `target:`, not both,")
+        for name, count in Counter(self.target).items():
+            if count > 1:
+                raise ValueError(f"The target {name!r} is listed more than once")
+        return self
+
+    @property
+    def goal(self) -> _Goal | None:
+        if self.class_:
+            return _Goal("classification", [self.class_])
+        if not self.target:
+            return None
+        return _Goal("multi-target" if len(self.target) > 1 else "table", self.target)
 
 
 class _TableSettings(_Columns):
@@ -45,17 +87,26 @@ def load_folder(path: Path) -> Suite:
     with naming(settings_path):
         settings = _read_settings(settings_path)
         _check_table_names(settings, folder)
-    tables, notes, columns = [], [], set()
+    loaded: list[_Loaded] = []
     for file in files:
-        table, note, names = _load_file(file, settings)
-        tables.append(table)
-        notes.append(note)
-        columns.update(names)
+        loaded.append(_load_file(file, settings))
+        _check_same_kind(loaded[0], loaded[-1])
     if path.is_dir():
+        columns = {name for one in loaded for name in one.columns}
         with naming(settings_path):
             _check_columns([*settings.categorical, *settings.ignore], columns)
     name = folder.resolve().name if path.is_dir() else path.stem
-    return Suite(name, tuple(tables), notes=tuple(notes))
+    tables, notes = tuple(one.table for one in loaded), tuple(one.note for one in loaded)
+    return Suite(name, tables, notes=notes, kind=loaded[0].goal.kind)
+
+
+def _check_same_kind(first: _Loaded, other: _Loaded) -> None:
+    if other.goal.kind != first.goal.kind:
+        raise BenchError(
+            f"{other.file} has {other.goal}, but {first.file.name} has {first.goal}. "
+            "All tables of a folder need one target, several targets, or a class: "
+            "declare the same kind in suite.yaml, or use a folder for each kind."
+        )
 
 
 def _visible_files(folder: Path) -> list[Path]:
@@ -98,8 +149,10 @@ def _read_settings(path: Path) -> _SuiteSettings:
         place = [str(part) for part in first["loc"]]
         if first["type"] == "extra_forbidden":
             model = _TableSettings if len(place) > 1 else _SuiteSettings
-            raise unknown("key", place[-1], model.model_fields) from None
+            keys = [field.alias or name for name, field in model.model_fields.items()]
+            raise unknown("key", place[-1], keys) from None
         expected = "Expected keys with values" if first["type"] == "model_type" else first["msg"]
+        expected = expected.removeprefix("Value error, ")
         raise BenchError(f"{expected} at {'.'.join(place) or 'the top'}.") from None
 
 
@@ -116,25 +169,27 @@ def _check_columns(named: list[str], columns: set[str]) -> None:
             raise unknown("column", name, columns)
 
 
-def _default_target(frame: pd.DataFrame) -> str:
+def _default_goal(frame: pd.DataFrame) -> _Goal:
     """The last column, provided that it is a quantity."""
     name = frame.columns[-1]
     role = Encoder().fit(frame[[name]]).roles_[name]
     if role != Role.NUMERIC:
         raise BenchError(
             f"The target would be the last column, {name!r}, which is not numeric ({role}). "
-            "Name the target in suite.yaml: `target: COLUMN`."
+            "In suite.yaml, name a number to predict with `target: COLUMN`, "
+            "or a column of classes with `class: COLUMN`."
         )
-    return name
+    return _Goal("table", [name])
 
 
-def _load_file(file: Path, suite: _SuiteSettings) -> tuple[Table, str, list[str]]:
-    """The table, the note on how it was read, and the file's column names."""
+def _load_file(file: Path, suite: _SuiteSettings) -> _Loaded:
     own = suite.tables.get(file.name) or suite.tables.get(file.stem) or _TableSettings()
-    target = own.target or suite.target
-    categorical = {*suite.categorical, *own.categorical} - {target}
-    ignore = {*suite.ignore, *own.ignore} - {target}
-    frame = read_frame(file, as_text=categorical | ignore)
+    goal = own.goal or suite.goal
+    targets = set(goal.columns if goal else ())
+    categorical = {*suite.categorical, *own.categorical} - targets
+    ignore = {*suite.ignore, *own.ignore} - targets
+    labels = targets if goal and goal.kind == "classification" else set()
+    frame = read_frame(file, as_text=categorical | ignore | labels)
     with naming(file):
         _check_columns([*own.categorical, *own.ignore], set(frame.columns))
         ignored = [name for name in frame if name in ignore]
@@ -142,10 +197,11 @@ def _load_file(file: Path, suite: _SuiteSettings) -> tuple[Table, str, list[str]
         if kept.empty:
             raise BenchError("It has no rows, or no column that is not ignored.")
         encoder = Encoder(categorical=categorical)
-        target = target or _default_target(kept)
-        table = make_table(file.stem, kept, target, encoder=encoder, family=own.family)
+        goal = goal or _default_goal(kept)
+        table = make_task(file.stem, kept, *goal, encoder=encoder, family=own.family)
     skipped = list(frame.attrs.get("skipped", ()))
     if unlabelled := len(frame) - len(table.y):
         skipped.append(f"{unlabelled:,} without a target")
     left_out = encoder.left_out_ | dict.fromkeys(ignored, "ignored")
-    return table, describe_table(table, left_out, skipped), list(frame.columns)
+    note = describe_table(table, left_out, skipped)
+    return _Loaded(file, goal, table, note, list(frame.columns))

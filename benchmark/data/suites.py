@@ -3,6 +3,7 @@
 import ast
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from benchmark.errors import BenchError, unknown
@@ -17,8 +18,7 @@ def list_suites() -> dict[str, str]:
     """The built-in suites, each with the first line of its docstring."""
     folder = Path(import_module(_PACKAGE).__path__[0])
     return {
-        path.stem: (ast.get_docstring(ast.parse(path.read_bytes())) or "").partition("\n")[0]
-        for path in sorted(folder.glob("[!_.]*.py"))
+        path.stem.replace("_", "-"): _summary(path) for path in sorted(folder.glob("[!_.]*.py"))
     }
 
 
@@ -28,7 +28,7 @@ def load_suite(name: str, *, data_dir: Path | None = None, seed: int = 0) -> "Su
         raise BenchError(f"The data folder {data_dir} does not exist.")
     built_in = list_suites()
     if name.lower() in built_in:
-        return import_module(f"{_PACKAGE}.{name.lower()}").load(data_dir, seed)
+        return _module(name).load(data_dir, seed)
     if (study := _openml_study(name)) is not None:
         from benchmark.data.openml_suites import load_study
 
@@ -51,8 +51,17 @@ def fetch_suite(name: str, data_dir: Path) -> Path | None:
         return fetch_study(study, data_dir)
     if name.lower() not in list_suites():
         raise unknown("suite", name, list_suites())
-    plugin = import_module(f"{_PACKAGE}.{name.lower()}")
+    plugin = _module(name)
     return plugin.fetch(data_dir) if hasattr(plugin, "fetch") else None
+
+
+def _summary(path: Path) -> str:
+    return (ast.get_docstring(ast.parse(path.read_bytes())) or "").partition("\n")[0]
+
+
+def _module(name: str) -> ModuleType:
+    """A suite's name has a hyphen where its module's has an underscore."""
+    return import_module(f"{_PACKAGE}.{name.lower().replace('-', '_')}")
 
 
 def _openml_study(name: str) -> int | None:

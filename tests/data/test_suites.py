@@ -22,6 +22,7 @@ def test_listing_imports_no_suite_and_no_numerical_library():
     ("name", "message"),
     [
         ("ctr32", "Unknown suite 'ctr32'. The nearest is 'ctr23'"),
+        ("rdata_multi", "The nearest is 'rdata-multi'"),
         ("my/tables", "no file or folder my/tables"),
         ("openml:ctr", "number of an OpenML study"),
         (".", "has no CSV"),
@@ -37,3 +38,12 @@ def test_show_prints_each_tables_columns():
     lines = CliRunner().invoke(app, ["show", "Synthetic"]).output.splitlines()
     assert lines[0] == "synthetic (100 tables)"
     assert lines[1].startswith("task00: 100 rows; target y; numeric: x1, x2")
+
+
+def test_show_gives_a_suite_without_tables_its_label():
+    assert CliRunner().invoke(app, ["show", "sine"]).output == "sine (one output)\n"
+
+
+def test_a_hyphenated_suite_is_found_by_fetch():
+    result = CliRunner().invoke(app, ["fetch", "rdata-classify"])
+    assert result.output == "rdata-classify needs no download.\n"
