@@ -1,0 +1,1 @@
+"""The scikit-learn estimator, and what `bench fit` makes of it."""

@@ -1,0 +1,40 @@
+"""A linear model of encoded features, in the target's units."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from benchmark.data.encoding import mean_and_scale
+from benchmark.data.table import Array
+from benchmark.estimator.solvers import Solver
+
+MARGIN = 2.0  # standard deviations of the target that predictions may pass its range by
+
+
+@dataclass(frozen=True)
+class Equation:
+    slopes: Array  # (M,)
+    intercept: float
+    penalties: Array  # (M,)
+    bounds: tuple[float, float]
+
+    @classmethod
+    def fit(cls, solver: Solver, x: Array, y: Array) -> Self:
+        scaled, mean, scale = standardise_target(y)
+        line = solver.line(x, scaled)
+        # A skewed feature can lie thousands of a few rows' deviations from them. The better the
+        # line predicts rows that it has not seen, the further it may be followed.
+        margin = MARGIN * scale / np.clip(line.unexplained, 1e-12, 1)
+        bounds = (float(y.min() - margin), float(y.max() + margin))
+        return cls(line.coef[:-1] * scale, line.coef[-1] * scale + mean, line.penalties, bounds)
+
+    def predict(self, x: Array, *, clip: bool) -> Array:
+        values = x @ self.slopes + self.intercept
+        return values.clip(*self.bounds) if clip else values
+
+
+def standardise_target(y: Array) -> tuple[Array, float, float]:
+    """With its mean and scale. A constant target has scale 0, so it is predicted as it is."""
+    mean, scale = mean_and_scale(y)
+    return (y - mean) / scale, mean, 0.0 if np.isinf(scale) else scale

@@ -1,0 +1,1 @@
+"""Training Unrolled: made-up tables, mixed batches, and the weights that ship."""

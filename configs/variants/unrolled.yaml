@@ -1,0 +1,1 @@
+Unrolled-Blind: unrolled[reads_unlabelled=false]
