@@ -49,8 +49,8 @@ class Config(BaseModel):
     model_per_shots: bool
     pair_by: Literal["table", "split"]
     correction: Literal["holm", "none"]
-    show: list[Literal["error", "wins", "times", "penalties", "steps", "shifts"]] = Field(
-        min_length=1
+    show: list[Literal["error", "log_loss", "wins", "times", "penalties", "steps", "shifts"]] = (
+        Field(min_length=1)
     )
     training: dict[str, Any] = {}
     parameters: dict[str, dict[str, Any]] = {}

@@ -15,15 +15,26 @@ show: [error]
 # A suite's section is laid over the keys above. `other` serves the suites that have none.
 suites:
   other:
-    parameters:
+    parameters: &tuned
       # From `bench tune`; docs/methods.md has the command.
       ours: {lr: 0.0014, weight_decay: 0.099}
       hyper: {lr: 0.0018, weight_decay: 0.21}
       mlh: {lr: 0.0018, weight_decay: 0.21}
       r2d2: {lr: 0.0014, weight_decay: 0.099}
       mgp: {lr: 0.0018, weight_decay: 0.21}
-      # Scoring every step would cost a table's MAML six times its meta-test.
-      maml: {record_steps: false}
+      shared: {lr: 0.11}
+      # Scoring every step would make a table's meta-test six times as long.
+      maml: {lr: 0.017, inner_lr: 0.0033, record_steps: false}
+  rdata-multi:
+    methods: [ours, alone, shared, scaled, ridge, gb+, mean, zero]
+    splits: 10
+    parameters: *tuned
+  rdata-classify:
+    methods: [ours, irls, logistic, ridgeclassifier, centroid, gb+, majority]
+    splits: 10
+    show: [error, log_loss]
+    training: {train_queries: 48, max_cells: 256, validation_tasks: 8}
+    parameters: *tuned
   synthetic:
     shots: [5]
     splits: 10

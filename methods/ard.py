@@ -8,5 +8,5 @@ from benchmark.plugins.scikit import ScikitLinearMethod
 
 
 class ARD(ScikitLinearMethod):
-    def regressor(self, shots: int) -> Any:
+    def estimator(self, shots: int) -> Any:
         return ARDRegression() if shots > 1 else Ridge()  # ARD refuses one row; Ridge returns it

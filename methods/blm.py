@@ -8,5 +8,5 @@ from benchmark.plugins.scikit import ScikitLinearMethod
 
 
 class BLM(ScikitLinearMethod):
-    def regressor(self, shots: int) -> Any:
+    def estimator(self, shots: int) -> Any:
         return BayesianRidge()

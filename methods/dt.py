@@ -8,5 +8,5 @@ from benchmark.plugins.scikit import ScikitMethod
 
 
 class DT(ScikitMethod):
-    def regressor(self, shots: int) -> Any:
+    def estimator(self, shots: int) -> Any:
         return DecisionTreeRegressor(random_state=self.setting.seed)

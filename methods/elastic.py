@@ -8,5 +8,5 @@ from benchmark.plugins.scikit import ScikitLinearMethod
 
 
 class Elastic(ScikitLinearMethod):
-    def regressor(self, shots: int) -> Any:
+    def estimator(self, shots: int) -> Any:
         return ElasticNetCV(cv=min(5, shots)) if shots > 1 else ElasticNet()

@@ -31,8 +31,6 @@ class FineTune(AdaptsByGradient):
     def loss(self, network: Any, tasks: Tasks) -> Tensor:
         with self.autocast():
             if tasks.query_classes is None:
-                return tasks.error_of_predictions(
-                    network.predictor(tasks.batch.query_x).float()
-                ).mean()
+                return tasks.error_of_predictions(network.predictor(tasks.batch.query_x)).mean()
             logits = network.all_classes(network.predictor[0](tasks.batch.query_x))
-        return task_losses(logits, tasks.query_classes).mean()
+            return task_losses(logits, tasks.query_classes).mean()

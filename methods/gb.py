@@ -10,6 +10,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 
 from benchmark import Method
 from benchmark.data.table import Array
+from benchmark.plugins.method import KINDS
 
 
 @dataclass(kw_only=True)
@@ -27,11 +28,17 @@ class GB(Method):
         "feature_fraction": [0.2, 0.5, 1.0],
     }
 
+    kinds: ClassVar[tuple[str, ...]] = (*Method.kinds, "classification")
+
     def fit_support(self, X: Array, y: Array) -> Self:
-        self.mean_, self.booster_ = y.mean(), None
+        self.classes_ = int(y.max()) + 1 if KINDS[self.setting.kind] else 0
+        self.constant_ = np.bincount(y) / len(y) if self.classes_ else y.mean()
+        self.booster_ = None
         if len(y) < 2 * self.min_rows or not np.ptp(X, axis=0).any():
             return self  # no tree could split
         options = {
+            "objective": "multiclass" if self.classes_ else "regression",
+            "num_class": max(1, self.classes_),
             "learning_rate": self.learning_rate,
             "num_leaves": self.leaves,
             "min_data_in_leaf": self.min_rows,
@@ -47,7 +54,13 @@ class GB(Method):
         self.booster_ = lightgbm.train(options, data, self.trees, keep_training_booster=True)
         return self
 
-    def predict(self, X: Array) -> Array:
+    def outputs(self, X: Array) -> Array:
         if self.booster_ is None:
-            return np.full(len(X), self.mean_)
+            return np.full((len(X), *np.shape(self.constant_)), self.constant_)
         return np.asarray(self.booster_.predict(X, num_threads=1))
+
+    def predict(self, X: Array) -> Array:
+        return self.outputs(X).argmax(1) if self.classes_ else self.outputs(X)
+
+    def predict_proba(self, X: Array) -> Array:
+        return self.outputs(X)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from torch import Tensor, nn
 
-from benchmark import Batch
+from benchmark import Batch, LinearMethod
 from benchmark.models.mvsa import CoefficientHead
 from benchmark.training.generating import EncodesSupport, Generator
 
 
 @dataclass(kw_only=True, eq=False)
-class Hyper(EncodesSupport):
+class Hyper(EncodesSupport, LinearMethod):
     def build(self) -> nn.Module:
         return CoefficientNetwork(self)
 

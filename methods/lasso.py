@@ -9,5 +9,5 @@ from benchmark.plugins.scikit import ScikitLinearMethod
 
 
 class Lasso(ScikitLinearMethod):
-    def regressor(self, shots: int) -> Any:
+    def estimator(self, shots: int) -> Any:
         return LassoCV(cv=min(5, shots)) if shots > 1 else FixedLasso()

@@ -9,7 +9,7 @@ from benchmark.data.table import Array
 
 
 class Majority(Method):
-    kinds = ("image", "graph")
+    kinds = ("classification", "image", "graph")
 
     def fit_support(self, X: Array, y: Array) -> Self:
         self.shares_ = np.bincount(y) / len(y)

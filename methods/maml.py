@@ -20,4 +20,4 @@ class MAML(AdaptsByGradient):
                 tasks.batch, self.inner_steps, second_order=self.second_order
             )
             values = apply(network.predictor, weights, tasks.batch.query_x)
-        return tasks.error_of_predictions(values.float()).mean()
+            return tasks.error_of_predictions(values).mean()

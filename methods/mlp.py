@@ -8,5 +8,5 @@ from benchmark.plugins.scikit import ScikitMethod
 
 
 class MLP(ScikitMethod):
-    def regressor(self, shots: int) -> Any:
+    def estimator(self, shots: int) -> Any:
         return MLPRegressor(random_state=self.setting.seed)

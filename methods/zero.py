@@ -9,7 +9,7 @@ from benchmark.data.table import Array
 
 
 class Zero(LinearMethod):
-    kinds = ("table", "function", "molecule")
+    kinds = ("table", "multi-target", "function", "molecule")
 
     def fit_support(self, X: Array, y: Array) -> Self:
         self.coef_, self.intercept_ = np.zeros(X.shape[1]), 0.0

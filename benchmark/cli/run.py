@@ -36,7 +36,9 @@ def run(
     ] = None,
     show: Annotated[
         str | None,
-        Option(metavar="TABLES", help="Any of error, wins, times, penalties, steps, shifts."),
+        Option(
+            metavar="TABLES", help="Any of error, log_loss, wins, times, penalties, steps, shifts."
+        ),
     ] = None,
     plugins: options.Plugins = None,
     out: options.Out = DEFAULT_OUT,

@@ -58,7 +58,7 @@ class Suite:
     """Tables that are split into meta-training, meta-validation and meta-test sets."""
 
     name: str
-    tables: tuple[Table, ...]
+    tables: tuple[Task, ...]
     missing: tuple[str, ...] = ()  # tables of the suite that a partial data folder lacks
     notes: tuple[str, ...] = ()  # how users' files were read, shown before a run
     shares: tuple[float, float] = (0.2, 0.2)  # of the tables, for meta-validation and meta-test
@@ -76,7 +76,7 @@ class Suite:
 class SeededSuite(Suite):
     """A suite without tables, where a split is a fresh seed."""
 
-    tables: tuple[Table, ...] = ()
+    tables: tuple[Task, ...] = ()
     sides: Callable[[int, int | None], Sides]  # from a split's number and `--ways`
     contents: str  # for captions
 

@@ -17,4 +17,4 @@ def task_losses(outputs: Tensor, targets: Tensor) -> Tensor:
     """Each task's mean loss (T,): squared error, or cross-entropy if the targets are labels."""
     if targets.is_floating_point():
         return (outputs - targets).square().flatten(1).mean(1)
-    return nn.functional.cross_entropy(outputs.float().mT, targets, reduction="none").mean(1)
+    return nn.functional.cross_entropy(outputs.mT, targets, reduction="none").mean(1)

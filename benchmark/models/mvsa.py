@@ -93,7 +93,7 @@ class Block(nn.Module):
 
 
 class SupportEncoder(nn.Module):
-    """One vector for each variable of a support set: Eqs. 1 to 6, averaged over the rows."""
+    """One vector for each cell of a support set: Eqs. 1 to 6."""
 
     def __init__(
         self, *, width: int, layers: int, heads: int, depth: int, mvsa: bool, residual: bool
@@ -105,19 +105,26 @@ class SupportEncoder(nn.Module):
             Block(width, heads, depth, order[layer % 2], residual) for layer in range(layers)
         )
 
-    def forward(self, supports: list[tuple[Tensor, Tensor | None]]) -> list[Tensor]:
-        """Each table's (T, N, M) features and (T, N) targets, if any -> its (T, V, H)."""
-        groups = []
-        for x, y in supports:
-            cells = pad(x[..., None], (0, 1), value=0.0)  # (T, N, M, 2)
-            if y is not None:
-                cells = torch.cat([cells, pad(y[..., None, None], (0, 1), value=1.0)], dim=2)
-            groups.append(cells)
+    def forward(self, supports: list[tuple[Tensor, Tensor]]) -> list[Tensor]:
+        """Each table's (T, N, M) features and (T, N, C) targets -> its (T, N, M + C, H)."""
+        groups = [  # (T, N, V, 2): each value, and whether it is a target
+            torch.cat(
+                [pad(x[..., None], (0, 1), value=0.0), pad(y[..., None], (0, 1), value=1.0)], 2
+            )
+            for x, y in supports
+        ]
         shapes = [cells.shape[:3] for cells in groups]
         z = self.embed(pack(groups))  # (S, H)
         for block in self.blocks:
             z = block(z, shapes)
-        return [group.mean(1) for group in unpack(z, shapes)]
+        return unpack(z, shapes)
+
+
+def zero_output(width: int, depth: int) -> nn.Sequential:
+    network = feed_forward(width, width, 1, depth)
+    for parameter in network[-1].parameters():
+        nn.init.zeros_(parameter)
+    return network
 
 
 class CoefficientHead(nn.Module):
@@ -125,15 +132,32 @@ class CoefficientHead(nn.Module):
 
     def __init__(self, width: int, depth: int, *, per_feature: bool = True) -> None:
         super().__init__()
-        self.feature = feed_forward(width, width, 1, depth) if per_feature else None
+        self.feature = zero_output(width, depth) if per_feature else None
         self.summarise = feed_forward(width, width, width, depth)
-        self.bias = feed_forward(width, width, 1, depth)
-        for network in filter(None, (self.feature, self.bias)):
-            for parameter in network[-1].parameters():
-                nn.init.zeros_(parameter)
+        self.bias = zero_output(width, depth)
 
-    def forward(self, z: Tensor, features: int) -> Tensor:  # (T, V, H) -> (T, M + 1)
+    def forward(self, z: Tensor, features: int) -> Tensor:  # (T, N, V, H) -> (T, M + 1)
+        z = z.mean(1)
         bias = self.bias(self.summarise(z).mean(1))  # (T, 1)
         if self.feature is None:
             return bias.expand(-1, features + 1).float()
         return torch.cat([self.feature(z[:, :features])[..., 0], bias], dim=1).float()
+
+
+class PairHead(nn.Module):
+    """For each target, one number for each feature (Eq. 13) and one for the bias (Eq. 14)."""
+
+    def __init__(self, width: int, depth: int) -> None:
+        super().__init__()
+        self.feature_pair, self.bias_pair = (
+            feed_forward(2 * width, width, width, depth) for _ in range(2)
+        )
+        self.summarise = feed_forward(width, width, width, depth)
+        self.feature, self.bias = zero_output(width, depth), zero_output(width, depth)
+
+    def forward(self, z: Tensor, features: int) -> Tensor:  # (T, N, M + C, H) -> (T, C, M + 1)
+        sides = torch.broadcast_tensors(z[:, :, None, :features], z[:, :, features:, None])
+        pairs = torch.cat(sides, -1)  # (T, N, C, M, 2 H)
+        each = self.feature(self.feature_pair(pairs).mean(1))[..., 0]  # (T, C, M)
+        bias = self.bias(self.summarise(self.bias_pair(pairs).mean(1)).mean(2))  # (T, C, 1)
+        return torch.cat([each, bias], 2).float()

@@ -41,13 +41,13 @@ def describe(
 ) -> Description:
     """`training` holds the config's options for every method that Lightning trains."""
     cls = import_class(plugin, trace(plugin).user_modules)
-    if not inspect.isclass(cls) or not (issubclass(cls, Method) or is_regressor(cls)):
-        raise BenchError(f"{plugin.name} is neither a Method nor a scikit-learn regressor.")
+    if not inspect.isclass(cls) or not (issubclass(cls, Method) or is_estimator(cls)):
+        raise BenchError(f"{plugin.name} is neither a Method nor a scikit-learn estimator.")
     shared = training if getattr(cls, "takes_training_options", False) else {}
     parameters = checked(cls, label, shared | given)
     method = build(cls, parameters)
     if not issubclass(cls, Method):
-        try_regressor(label, method)
+        check_values(label, method)
     parameters |= method.machine_choices()
     sources = trace(
         plugin, [] if plugin.built_in else [*loaded_user_modules(), type(method).__module__]
@@ -78,12 +78,11 @@ def describe(
     )
 
 
-def is_regressor(cls: type) -> bool:
-    has_interface = all(hasattr(cls, name) for name in ("fit", "predict", "get_params"))
-    return has_interface and not any(base.__name__ == "ClassifierMixin" for base in cls.__mro__)
+def is_estimator(cls: type) -> bool:
+    return all(hasattr(cls, name) for name in ("fit", "predict", "get_params"))
 
 
-def try_regressor(label: str, method: Any) -> None:
+def check_values(label: str, method: Any) -> None:
     """scikit-learn checks values only when it fits, which would be after the run had started."""
     if hasattr(method.template, "_parameter_constraints"):
         try:

@@ -97,6 +97,6 @@ def checked(cls: type, name: str, parameters: dict[str, Any]) -> dict[str, Any]:
 def build(cls: type, parameters: dict[str, Any]) -> Method:
     if issubclass(cls, Method):
         return cls(**parameters)
-    from benchmark.plugins.scikit import ImportedRegressor
+    from benchmark.plugins.scikit import imported
 
-    return ImportedRegressor(cls(**parameters))
+    return imported(cls(**parameters))

@@ -12,7 +12,16 @@ from benchmark.data.linear import apply_coefficients
 from benchmark.data.table import Array, Task
 
 #: Whether each kind of task has class labels for targets.
-KINDS = {"table": False, "function": False, "molecule": False, "image": True, "graph": True}
+KINDS = {
+    "table": False,
+    "multi-target": False,
+    "classification": True,
+    "function": False,
+    "molecule": False,
+    "image": True,
+    "graph": True,
+}
+TABULAR = ("table", "multi-target", "classification")
 
 
 @dataclass(frozen=True)
@@ -59,9 +68,9 @@ class Method:
     """
 
     #: The kinds of task that it takes, of those in `KINDS`.
-    kinds: ClassVar[tuple[str, ...]] = ("table", "function")
+    kinds: ClassVar[tuple[str, ...]] = ("table", "multi-target", "function")
     #: It takes `y` of shape (N, C) whole. Otherwise it gets each target as a task of its own.
-    several_targets: ClassVar[bool] = False
+    several_targets: bool = False
     #: What `bench tune` searches, by parameter: a (low, high) range or a list of choices.
     search_space: ClassVar[Mapping[str, Any]] = {}
     #: Data files that the plugin reads, relative to its folder. A change to one voids its scores.
@@ -91,10 +100,11 @@ class Method:
             extra = {} if batch.unlabelled_x is None else {"unlabelled": batch.unlabelled_x.copy()}
             self.fit_support(X, y, **extra)
             values.append(np.array(self.predict(queries)))
-            if isinstance(self, LinearMethod):
+            if gives_one_line(self, batch):
+                assert isinstance(self, LinearMethod)
                 coefs.append(np.append(self.coef_, self.intercept_))
-            if batch.classes and hasattr(self, "predict_proba"):
-                probabilities.append(np.array(self.predict_proba(queries)))
+            if batch.classes and (predict_proba := getattr(self, "predict_proba", None)):
+                probabilities.append(np.array(predict_proba(queries)))
         return Predictions(
             np.stack(values),
             coef=np.stack(coefs) if coefs else None,
@@ -144,6 +154,11 @@ class BatchedLinearMethod(LinearMethod):
 
     def predict_episodes(self, batch: Episodes) -> Predictions:
         return Predictions.linear(batch, self.solve(batch.support_x, batch.support_y))
+
+
+def gives_one_line(method: Method, batch: Episodes) -> bool:
+    """Whether one row of coefficients is the method's whole answer to each episode."""
+    return isinstance(method, LinearMethod) and batch.support_y.ndim == 2 and not batch.classes
 
 
 def meta_learns(method: Method) -> bool:

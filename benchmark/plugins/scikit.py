@@ -1,10 +1,10 @@
-"""Methods made of scikit-learn regressors."""
+"""Methods made of scikit-learn estimators."""
 
 import warnings
 from typing import Any, Self
 
 import sklearn
-from sklearn.base import clone
+from sklearn.base import ClassifierMixin, clone
 from sklearn.exceptions import ConvergenceWarning
 
 from benchmark.data.table import Array
@@ -12,16 +12,16 @@ from benchmark.plugins.method import LinearMethod, Method
 
 
 class ScikitMethod(Method):
-    """Fits a fresh regressor to each support set."""
+    """Fits a fresh estimator to each support set."""
 
-    def regressor(self, shots: int) -> Any:
+    def estimator(self, shots: int) -> Any:
         raise NotImplementedError
 
     def fit_support(self, X: Array, y: Array) -> Self:
         with sklearn.config_context(assume_finite=True), warnings.catch_warnings():
             # A handful of rows makes these the rule, on thousands of episodes.
             warnings.simplefilter("ignore", ConvergenceWarning)
-            self.model_ = self.regressor(len(y))
+            self.model_ = self.estimator(len(y))
             self.model_.fit(X, y)
         return self
 
@@ -36,14 +36,32 @@ class ScikitLinearMethod(LinearMethod, ScikitMethod):
         return self
 
 
+class ScikitClassifier(ScikitMethod):
+    kinds = ("classification", "image")
+
+    @property
+    def predict_proba(self) -> Any:
+        """Absent if the classifier has none."""
+        return self.model_.predict_proba
+
+
 class ImportedRegressor(ScikitMethod):
-    """A regressor named by its import path. It is seeded unless it is given a `random_state`."""
+    """An estimator named by its import path. It is seeded unless it is given a `random_state`."""
 
     def __init__(self, template: Any) -> None:
         self.template = template
 
-    def regressor(self, shots: int) -> Any:
+    def estimator(self, shots: int) -> Any:
         model = clone(self.template)
         if model.get_params().get("random_state", 0) is None:
             model.set_params(random_state=self.setting.seed)
         return model
+
+
+class ImportedClassifier(ScikitClassifier, ImportedRegressor):
+    pass
+
+
+def imported(template: Any) -> Method:
+    classifies = isinstance(template, ClassifierMixin)
+    return (ImportedClassifier if classifies else ImportedRegressor)(template)

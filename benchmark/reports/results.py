@@ -17,6 +17,7 @@ class Results:
     record: Record
     cells: dict[str, StoredCell]  # the finished ones, by key
     problems: dict[str, str] = field(default_factory=dict)  # by method
+    other_metric: str | None = None  # in place of the suite's main one
 
     @classmethod
     def load(cls, store: Store, record: Record) -> Self:
@@ -51,7 +52,8 @@ class Results:
 
     @property
     def metric(self) -> str:
-        return "accuracy" if any(self.record["suite"]["classes"].values()) else "mse"
+        classifies = any(self.record["suite"]["classes"].values())
+        return self.other_metric or ("accuracy" if classifies else "mse")
 
     @property
     def sign(self) -> int:

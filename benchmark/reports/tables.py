@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
+from benchmark.plugins.method import TABULAR
 from benchmark.reports.results import Results
 from benchmark.reports.statistics import LEVEL, TIE, against_best, fewest_pairs, summarise
 
@@ -27,7 +28,7 @@ class Grid:
 
 
 FAILED = Entry("failed")
-METRICS = {"mse": "mean squared error", "accuracy": "accuracy"}
+METRICS = {"mse": "mean squared error", "accuracy": "accuracy", "log_loss": "log loss"}
 SHOWN_STEPS = (0, 1, 2, 3, 5, 10)
 
 
@@ -55,7 +56,7 @@ def protocol(results: Results) -> str:
     queries = "all other rows as" if config["queries"] == "all" else f"up to {config['queries']}"
     classes = set(record["suite"]["classes"].values())
     ways = f"{max(classes)}-way" if len(classes) == 1 else "all classes"
-    noun = "table" if record["suite"]["kind"] == "table" else "task"
+    noun = "table" if record["suite"]["kind"] in TABULAR else "task"
     task = ways if any(classes) else f"target scale: {config['target_scale']}"
     return (
         f"Suite {record['suite']['label']}{source}; {task}; "
@@ -126,7 +127,7 @@ def error_table(results: Results) -> Grid:
     needed = fewest_pairs(max(rivals, 1), correction)
     adjusted = "Holm-corrected" if correction == "holm" else "uncorrected"
     test = f"Wilcoxon signed-rank, paired by {noun}, {adjusted}"
-    if not rivals:
+    if rivals < 1:
         verdict = f"One method, so no test ({test})."
     elif pairs < needed:
         verdict = f"Too few pairs to test: {pairs}, where {needed} are needed ({test})."
@@ -145,6 +146,21 @@ def error_table(results: Results) -> Grid:
         chance = np.mean([1 / count for count in results.record["suite"]["classes"].values()])
         caption.append(f"Chance is {chance:.3f}.")
     return by_shots(results, f"Test {METRICS[results.metric]}", column, caption)
+
+
+def log_loss_table(results: Results) -> Grid:
+    having = [
+        label
+        for label in results.methods
+        if all(
+            results.is_complete(label, n) and "log_loss" in results.metrics(label, n)
+            for n in results.shots
+        )
+    ]
+    grid = error_table(replace(results.only(having), other_metric="log_loss"))
+    return replace(
+        grid, caption=[*grid.caption, "Methods that give no probabilities are left out."]
+    )
 
 
 def wins_table(results: Results) -> Grid:
@@ -253,6 +269,7 @@ def shifts_table(results: Results) -> Grid:
 
 TABLES = {
     "error": error_table,
+    "log_loss": log_loss_table,
     "wins": wins_table,
     "times": times_table,
     "penalties": penalties_table,

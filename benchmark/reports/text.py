@@ -31,8 +31,8 @@ def render(grid: Grid, terminal: bool) -> str:
 
 
 def as_text(results: Results, terminal: bool = False) -> str:
-    shown = results.record["config"]["show"]
-    return "\n".join(render(TABLES[name](results), terminal) for name in shown)
+    grids = (TABLES[name](results) for name in results.record["config"]["show"])
+    return "\n".join(render(grid, terminal) for grid in grids if grid.rows)
 
 
 def print_tables(results: Results) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from benchmark.data.episodes import Episodes
 from benchmark.data.linear import apply_coefficients
-from benchmark.plugins.method import LinearMethod, Method, Predictions
+from benchmark.plugins.method import Method, Predictions, gives_one_line
 
 PROBE_QUERIES = 16  # check that a linear method's coefficients are its whole model
 
@@ -34,7 +34,7 @@ def checked_answer(method: Method, batch: Episodes) -> Predictions:
         raise BadPrediction("predictions contain NaN or infinity")
     if batch.classes:
         check_classes(answer, batch.classes)
-    elif isinstance(method, LinearMethod) and values.ndim == 2:
+    elif gives_one_line(method, batch):
         coef = answer.coef
         if coef is None or coef.shape != (episodes, width + 1):
             raise BadPrediction(f"a LinearMethod must give {width} coefficients and an intercept")

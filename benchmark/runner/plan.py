@@ -110,7 +110,7 @@ def why_unfit(method: Description, suite: Suite) -> str | bool:
 
 
 def make_splits(config: Config, suite: Suite, source: Suite | None) -> list[Split]:
-    if config.ways and not KINDS[suite.kind]:
+    if config.ways and suite.kind not in ("image", "graph"):
         raise BenchError(f"--ways is for suites of images or graphs, and {suite.name} is not one.")
     if config.target_scale == "support" and KINDS[suite.kind]:
         raise BenchError(f"{suite.name} has class labels, which --target-scale cannot scale.")

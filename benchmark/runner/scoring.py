@@ -63,9 +63,9 @@ class Scorer:
         answer = checked_answer(self.method, batch)
         self.seconds += time.perf_counter() - start
         coef, steps = answer.coef, answer.steps
-        if coef is not None and y.ndim == 2 and not self.classes:
-            coef = coef * spread
-            coef[:, -1:] += centre
+        if coef is not None and not self.classes:  # (E, M + 1) or (E, C, M + 1)
+            coef = coef * np.moveaxis(spread, 1, -1)
+            coef[..., -1:] += np.moveaxis(centre, 1, -1)
         if steps is not None:
             steps = steps * spread[:, None] + centre[:, None]
         return replace(answer, values=answer.values * spread + centre, coef=coef, steps=steps)
@@ -178,6 +178,7 @@ def score_source(
                 scorer.score(answer, draw.query_y)
                 if details:
                     scorer.keep_episodes(draw, answer)
+                    scorer.keep({"coef": answer.coef, "penalties": answer.penalties})
             if isinstance(source, Waves) and source.dimensions == 1 and episodes[0] == 0:
                 before = None if answer.steps is None else answer.steps[:, 0]
                 curves = vars(draw) | {"before": before, "after": answer.values}

@@ -9,7 +9,6 @@ from torch import nn
 from benchmark.models.images import ImageEncoder
 from benchmark.models.layers import feed_forward
 from benchmark.models.rows import RowEncoder
-from benchmark.plugins.method import KINDS
 from benchmark.training.learner import MetaLearner
 
 #: (width, layers) unless parameters say otherwise. Images always take four layers.
@@ -32,8 +31,8 @@ class EncodesExamples(MetaLearner):
     depth: PositiveInt = 2  # tables only: linear layers in each feed-forward network
     gnn: Literal["convolution", "attention", "equivariant"] = "convolution"
 
-    kinds: ClassVar[tuple[str, ...]] = tuple(KINDS)
-    several_targets: ClassVar[bool] = True
+    kinds: ClassVar[tuple[str, ...]] = tuple(SIZES)
+    several_targets = True
 
     def objection(self, kind: str) -> str | None:
         width, _ = self.size(kind)

@@ -8,13 +8,12 @@ from pydantic import PositiveInt
 from torch import Tensor, nn
 
 from benchmark.models.mvsa import SupportEncoder
-from benchmark.plugins.method import LinearMethod
 from benchmark.training.learner import MetaLearner
 from benchmark.training.sampler import Batch, Tasks
 
 
 @dataclass(kw_only=True, eq=False)
-class EncodesSupport(MetaLearner, LinearMethod):
+class EncodesSupport(MetaLearner):
     width: PositiveInt = 32
     layers: PositiveInt = 4
     heads: PositiveInt = 1
@@ -28,10 +27,7 @@ class EncodesSupport(MetaLearner, LinearMethod):
         with self.autocast():
             codes = network.encode([group.batch for group in groups])
             fits = [network.decode(g.batch, z) for g, z in zip(groups, codes, strict=True)]
-        errors = (
-            g.error_of_coefficients(fit["coef"]).mean() * g.share
-            for g, fit in zip(groups, fits, strict=True)
-        )
+        errors = (g.error(fit) * g.share for g, fit in zip(groups, fits, strict=True))
         return torch.stack(list(errors)).sum()
 
 
@@ -44,10 +40,11 @@ class Generator(nn.Module):
         names = ("width", "layers", "heads", "depth", "mvsa", "residual")
         self.encoder = SupportEncoder(**{name: getattr(options, name) for name in names})
 
+    def targets(self, batch: Batch) -> Tensor:  # (T, N, C), where C is 0 without the target
+        return batch.support_y[..., None][..., : int(self.use_target)]
+
     def encode(self, batches: list[Batch]) -> list[Tensor]:
-        return self.encoder(
-            [(b.support_x, b.support_y if self.use_target else None) for b in batches]
-        )
+        return self.encoder([(batch.support_x, self.targets(batch)) for batch in batches])
 
     def decode(self, batch: Batch, z: Tensor) -> dict[str, Tensor]:
         raise NotImplementedError

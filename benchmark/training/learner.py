@@ -14,7 +14,15 @@ from benchmark.archive import pack, unpack
 from benchmark.data.episodes import Episodes
 from benchmark.data.sources import Source
 from benchmark.data.table import Array, Task
-from benchmark.plugins.method import KINDS, LinearMethod, Method, Paused, Predictions
+from benchmark.plugins.method import (
+    KINDS,
+    TABULAR,
+    LinearMethod,
+    Method,
+    Paused,
+    Predictions,
+    gives_one_line,
+)
 from benchmark.training.device import has_fast_bf16, pick_device
 from benchmark.training.progress import Progress
 from benchmark.training.sampler import Batch, Sampler, SourceSampler, Tasks, to_tensor
@@ -55,7 +63,7 @@ class MetaLearner(Method):
     validation_queries: PositiveInt = 64
     precision: Literal["fp32", "bf16", "auto"] = "fp32"
 
-    kinds: ClassVar[tuple[str, ...]] = ("table",)
+    kinds: ClassVar[tuple[str, ...]] = ("table", "multi-target")
     takes_training_options: ClassVar[bool] = True
     search_space: ClassVar[Mapping[str, Any]] = {"lr": (1e-3, 2e-2), "weight_decay": (0.01, 1.0)}
 
@@ -71,7 +79,7 @@ class MetaLearner(Method):
             "share_queries": self.share_queries,
             "unlabelled": self.reads_unlabelled,
             "augment": self.augment if training else 0.0,
-            "max_cells": self.max_cells if self.setting.kind == "table" else None,
+            "max_cells": self.max_cells if self.setting.kind in TABULAR else None,
             "device": pick_device(),
         }
         if isinstance(tables[0], Source):
@@ -93,10 +101,7 @@ class MetaLearner(Method):
 
     def error(self, network: nn.Module, tasks: Tasks) -> Tensor:
         """Mean squared error on the queries (Eq. 12). Early stopping watches this."""
-        output = self.forward(network, tasks.batch)
-        if "values" in output:
-            return tasks.error_of_predictions(output["values"]).mean()
-        return tasks.error_of_coefficients(output["coef"]).mean()
+        return tasks.error(self.forward(network, tasks.batch))
 
     def loss(self, network: nn.Module, tasks: Tasks) -> Tensor:
         """What training minimises."""
@@ -156,9 +161,9 @@ class MetaLearner(Method):
     def predict_episodes(self, batch: Episodes) -> Predictions:
         episodes, shots, width = batch.support_x.shape
         queries = batch.query_x.shape[1]
-        linear = isinstance(self, LinearMethod)
+        linear = gives_one_line(self, batch)
         rows = max(
-            shots, CELLS_PER_PASS // width if self.setting.kind == "table" else ROWS_PER_PASS
+            shots, CELLS_PER_PASS // width if self.setting.kind in TABULAR else ROWS_PER_PASS
         )
         chunk = queries if self.reads_queries else 0 if linear else min(queries, rows)
         stride = max(1, rows // (shots + chunk))
@@ -203,7 +208,7 @@ class MetaLearner(Method):
     def fit_support(self, X: Array, y: Array, unlabelled: Array | None = None) -> Self:
         classes = int(y.max()) + 1 if KINDS[self.setting.kind] else 0
         self.support_ = Episodes(X[None].copy(), y[None].copy(), X[None, :0], unlabelled, classes)
-        if isinstance(self, LinearMethod):
+        if gives_one_line(self, self.support_):
             fit = self.predict_episodes(self.support_)
             assert fit.coef is not None
             self.coef_, self.intercept_ = fit.coef[0, :-1], fit.coef[0, -1]
@@ -211,6 +216,6 @@ class MetaLearner(Method):
         return self
 
     def predict(self, X: Array) -> Array:
-        if isinstance(self, LinearMethod):
-            return LinearMethod.predict(self, X)
+        if gives_one_line(self, self.support_):
+            return X @ self.coef_ + self.intercept_
         return self.predict_episodes(replace(self.support_, query_x=X[None])).values[0]

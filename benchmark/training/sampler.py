@@ -40,6 +40,12 @@ class Tasks:
     share: float = 1.0  # of the step's loss
     query_classes: Tensor | None = None  # (T, Q), the classes' numbers in their whole pool
 
+    def error(self, output: dict[str, Tensor]) -> Tensor:
+        """The mean over the tasks, of a network's predictions or else of its coefficients."""
+        if "values" in output:
+            return self.error_of_predictions(output["values"]).mean()
+        return self.error_of_coefficients(output["coef"]).mean()
+
     def error_of_predictions(self, values: Tensor) -> Tensor:
         if not self.batch.classes:
             values = values * self.spread + self.centre

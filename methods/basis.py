@@ -1,0 +1,44 @@
+"""Ours on basis functions of the features: polynomial, or meta-learned (appendix A.3)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from pydantic import PositiveInt
+from torch import Tensor
+
+from benchmark import Batch
+from benchmark.data.linear import apply_coefficients
+from benchmark.models.basis import Polynomial, Sigmoids
+
+from .ours import GeneratesPenalties, PenaltyNetwork
+
+
+@dataclass(kw_only=True, eq=False)
+class Basis(GeneratesPenalties):
+    family: Literal["learned", "polynomial"] = "learned"
+    functions: PositiveInt = 1  # learned ones, for each feature
+
+    def build(self) -> "BasisNetwork":
+        return BasisNetwork(self)
+
+    def terms(self, features: Sequence[str]) -> list[str]:
+        """What each exported coefficient multiplies. The intercept follows them."""
+        network: Any = self.network_
+        return network.basis.names(features)
+
+
+class BasisNetwork(PenaltyNetwork):
+    def __init__(self, options: Basis) -> None:
+        super().__init__(options)
+        self.basis = Sigmoids(options.functions) if options.family == "learned" else Polynomial()
+
+    def expand(self, batch: Batch) -> Batch:
+        return replace(batch, support_x=self.basis(batch.support_x))
+
+    def encode(self, batches: list[Batch]) -> list[Tensor]:
+        return super().encode([self.expand(batch) for batch in batches])
+
+    def decode(self, batch: Batch, z: Tensor) -> dict[str, Tensor]:
+        fit = super().decode(self.expand(batch), z)
+        return fit | {"values": apply_coefficients(fit["coef"], self.basis(batch.query_x))}
