@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from benchmark import DEFAULT_OUT
 from benchmark.config import Config, load_config
 from benchmark.errors import BenchError
-from benchmark.runner.cell import Cell
+from benchmark.runner.cell import Cell, Outcome
 from benchmark.runner.cluster import ClusterPool
 from benchmark.runner.failure import Failure
 from benchmark.runner.plan import Plan, plan_run
@@ -106,10 +106,10 @@ def execute(config: Config, how: Execution) -> "Results":
         every = [cell for cells in plan.cells.values() for cell in cells]
         cells = unfinished(every, store, how.export)
         say(f"{plan.suite.label}: {len(cells)} cells to run, {len(every) - len(cells)} reused.")
-        progress = CellProgress(cells)
+        progress = CellProgress(cells, pool.size())
 
-        def on_end(cell: Cell, failure: Failure | None) -> None:
-            progress(cell, failure)
+        def on_end(cell: Cell, outcome: Outcome | Failure) -> None:
+            progress(cell, outcome)
             if tracker:
                 tracker.sync_now_and_then(record)
 

@@ -62,6 +62,7 @@ class Outcome:
     scores: bytes | None
     checkpoint: bytes | None
     seconds_trained: float
+    seconds_tested: float = 0.0
 
 
 def seed_everything(seed: int) -> None:
@@ -105,6 +106,7 @@ def run_job(job: Job, method: Method, tables: Mapping[tuple[str, str], Task]) ->
         seconds += time.perf_counter() - start
         seed_everything(seed)  # the same state whether the model was trained or restored
 
+    start = time.perf_counter()
     arrays: dict[str, Array] = {}
     blocks: list[dict[str, Any]] = []
     values = []
@@ -130,4 +132,6 @@ def run_job(job: Job, method: Method, tables: Mapping[tuple[str, str], Task]) ->
         "finished_at": time.time(),
     }
     content = pack(header, arrays | {"values": np.stack(values)})
-    return Outcome(content, getattr(method, "checkpoint_", None), seconds)
+    return Outcome(
+        content, getattr(method, "checkpoint_", None), seconds, time.perf_counter() - start
+    )

@@ -2,16 +2,16 @@
 
 import sys
 import time
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from benchmark.runner.cell import Cell
+from benchmark.runner.cell import Cell, Outcome
 from benchmark.runner.failure import Failure
 
-META_WEIGHT = 30  # a guess at a meta-training's cost, in single-task cells
 LINE_SECONDS = 15.0  # between lines, when standard error is not a terminal
 
 
@@ -19,16 +19,16 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def weight(cell: Cell) -> int:
-    return META_WEIGHT if cell.method.meta_learns else 1
-
-
 class CellProgress:
-    def __init__(self, cells: Sequence[Cell]) -> None:
-        self.count, self.ended = len(cells), 0
-        self.total, self.done = sum(map(weight, cells)), 0
+    """The time left follows from the mean cost of each method's finished cells."""
+
+    def __init__(self, cells: Sequence[Cell], workers: int) -> None:
+        self.count, self.workers = len(cells), workers
+        self.left = Counter(cell.method.label for cell in cells)
+        self.ended: Counter[str] = Counter()
+        self.seconds: defaultdict[str, float] = defaultdict(float)
         self.failed: set[str] = set()
-        self.started = self.printed = time.monotonic()
+        self.printed = time.monotonic()
         console = Console(stderr=True)
         self.bar = Progress(
             BarColumn(),
@@ -39,19 +39,22 @@ class CellProgress:
             disable=not console.is_terminal,
             refresh_per_second=2,
         )
-        self.task = self.bar.add_task(f"0/{self.count} cells", total=self.total)
+        self.task = self.bar.add_task(f"0/{self.count} cells", total=self.count)
 
-    def __call__(self, cell: Cell, failure: Failure | None) -> None:
+    def __call__(self, cell: Cell, outcome: Outcome | Failure) -> None:
         label = cell.method.label
-        if failure and label not in self.failed:
+        if isinstance(outcome, Outcome):
+            self.seconds[label] += outcome.seconds_trained + outcome.seconds_tested
+        elif label not in self.failed:
             self.failed.add(label)
-            say(f"{label} failed on split {cell.split}: {failure.reason}")
-        self.ended += 1
-        self.done += weight(cell)
-        now = time.monotonic()
-        left = timedelta(seconds=round((now - self.started) * (self.total / self.done - 1)))
-        status = f"{self.ended}/{self.count} cells, about {left} left ({label})"
-        self.bar.update(self.task, completed=self.done, description=status)
-        if self.bar.disable and now - self.printed > LINE_SECONDS:
-            self.printed = now
+            say(f"{label} failed on split {cell.split}: {outcome.reason}")
+        self.left[label] -= 1
+        self.ended[label] += 1
+        work = sum(self.seconds[m] / count * self.left[m] for m, count in self.ended.items())
+        bound = "about" if len(self.ended) == len(self.left) else "at least"
+        left = timedelta(seconds=round(work / self.workers))
+        status = f"{self.ended.total()}/{self.count} cells, {bound} {left} left ({label})"
+        self.bar.update(self.task, advance=1, description=status)
+        if self.bar.disable and time.monotonic() - self.printed > LINE_SECONDS:
+            self.printed = time.monotonic()
             say(status)

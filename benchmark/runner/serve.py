@@ -1,5 +1,6 @@
 """A worker process. It answers pickled requests from its parent, and dies with it."""
 
+import gc
 import os
 import pickle
 import signal
@@ -38,7 +39,10 @@ class Session:
         self.job, self.method = job, job.cell.method.build()
 
     def run(self) -> Outcome:
-        return run_job(self.job, self.method, self.tables)
+        outcome = run_job(self.job, self.method, self.tables)
+        if self.job.cell.method.meta_learns:
+            gc.collect()  # Lightning's objects form cycles, which hold the copies of the tables
+        return outcome
 
 
 def check(method: Description) -> list[Verdict]:

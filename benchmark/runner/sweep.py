@@ -15,7 +15,10 @@ RESIZE_SECONDS = 5.0  # how soon a cluster's new workers get cells
 
 
 def unfinished(cells: Iterable[Cell], store: Store, details: bool = False) -> list[Cell]:
-    """Meta-learners come first, so that short cells fill the end of the run."""
+    """The cells to run. One of each method comes first, to show its faults and its cost early.
+
+    Meta-learners come next, so that short cells fill the end of the run.
+    """
 
     def is_stored(cell: Cell) -> bool:
         stored = store.cell(cell.key)
@@ -25,7 +28,8 @@ def unfinished(cells: Iterable[Cell], store: Store, details: bool = False) -> li
 
     distinct = {cell.key: cell for cell in cells}
     missing = [cell for cell in distinct.values() if not is_stored(cell)]
-    return sorted(missing, key=lambda cell: not cell.method.meta_learns)
+    first = {cell.method.key: cell for cell in reversed(missing)}
+    return sorted(missing, key=lambda c: (c is not first[c.method.key], not c.method.meta_learns))
 
 
 def sweep(
@@ -33,7 +37,7 @@ def sweep(
     tables: Tables,
     store: Store,
     pool: Pool,
-    on_end: Callable[[Cell, Failure | None], None],
+    on_end: Callable[[Cell, Outcome | Failure], None],
     *,
     details: bool = False,
     checkpoint_seconds: float = 60.0,
@@ -62,4 +66,4 @@ def sweep(
                 waiting.appendleft(cell)
             else:
                 store.save_cell(cell.key, outcome.scores)
-                on_end(cell, None)
+                on_end(cell, outcome)
