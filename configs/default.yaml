@@ -16,15 +16,15 @@ show: [error]
 suites:
   other:
     parameters: &tuned
-      # From `bench tune`; docs/methods.md has the command.
+      # lr, weight_decay and inner_lr are from `bench tune`; docs/methods.md has the command.
       ours: {lr: 0.0014, weight_decay: 0.099}
       hyper: {lr: 0.0018, weight_decay: 0.21}
       mlh: {lr: 0.0018, weight_decay: 0.21}
-      r2d2: {lr: 0.0014, weight_decay: 0.099}
-      mgp: {lr: 0.0018, weight_decay: 0.21}
+      r2d2: {lr: 0.0014, weight_decay: 0.099, averaging: 0.99}
+      mgp: {lr: 0.0018, weight_decay: 0.21, averaging: 0.99}
       shared: {lr: 0.11}
       # Scoring every step would make a table's meta-test six times as long.
-      maml: {lr: 0.017, inner_lr: 0.0033, record_steps: false}
+      maml: {lr: 0.017, inner_lr: 0.0033, averaging: 0.98, record_steps: false}
   rdata-multi:
     methods: [ours, alone, shared, scaled, ridge, gb+, mean, zero]
     splits: 10
@@ -33,7 +33,7 @@ suites:
     methods: [ours, irls, logistic, ridgeclassifier, centroid, gb+, majority]
     splits: 10
     show: [error, log_loss]
-    training: {train_queries: 48, max_cells: 256, validation_tasks: 8}
+    training: {train_queries: 48, tables_per_step: 8, tasks_per_step: 16, validation_tasks: 8}
     parameters: *tuned
   synthetic:
     shots: [5]

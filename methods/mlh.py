@@ -9,12 +9,16 @@ from torch import Tensor, nn
 
 from benchmark import Batch, MetaLearner
 from benchmark.models.layers import feed_forward
+from benchmark.training.learner import Decay
 
 
 @dataclass(kw_only=True, eq=False)
 class MLH(MetaLearner):
-    steps: PositiveInt = 1500  # each costs less than half of one of Ours
-    check_every: PositiveInt = 125
+    steps: PositiveInt = 1200  # each costs half of one of Ours
+    check_every: PositiveInt = 100
+    tables_per_step: PositiveInt = 8
+    max_cells: PositiveInt | None = 512
+    averaging: Decay = 0.99
     width: PositiveInt = 32
     depth: Annotated[int, Field(ge=2)] = 2  # linear layers in each feed-forward network
 

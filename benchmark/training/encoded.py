@@ -35,8 +35,7 @@ class EncodesExamples(MetaLearner):
     several_targets = True
 
     def objection(self, kind: str) -> str | None:
-        width, _ = self.size(kind)
-        if kind == "table" and width % self.heads:
+        if kind == "table" and (width := self.size(kind)[0]) % self.heads:
             return f"width={width} is not a multiple of heads={self.heads}"
         if kind == "graph" and self.gnn == "equivariant":
             return "gnn=equivariant needs coordinates, which only molecules have"

@@ -8,7 +8,7 @@ from pydantic import PositiveInt
 from torch import Tensor, nn
 
 from benchmark.models.mvsa import SupportEncoder
-from benchmark.training.learner import MetaLearner
+from benchmark.training.learner import Decay, MetaLearner
 from benchmark.training.sampler import Batch, Tasks
 
 
@@ -21,6 +21,10 @@ class EncodesSupport(MetaLearner):
     residual: bool = True  # False: Eq. 6 as printed
     mvsa: bool = True  # False: attention only among the variables of each row
     use_target: bool = True
+    # Tables are packed, so many in a step cost little, and they steady the gradient.
+    tables_per_step: PositiveInt = 16
+    max_cells: PositiveInt | None = 256
+    averaging: Decay = 0.99
 
     def step_loss(self, network: Any, groups: list[Tasks]) -> Tensor:
         """All the step's tables go through the encoder together."""

@@ -28,6 +28,7 @@ from benchmark.training.progress import Progress
 from benchmark.training.sampler import Batch, Sampler, SourceSampler, Tasks, to_tensor
 
 MODEL_FORMAT = 1
+Decay = Annotated[float, Field(ge=0, lt=1)]
 Share = Annotated[float, Field(ge=0, le=1)]
 #: Values in one forward pass when predicting. It bounds memory, and small passes stay in cache.
 CELLS_PER_PASS = 16_384
@@ -48,7 +49,7 @@ class MetaLearner(Method):
     schedule: Literal["cosine", "constant"] = "cosine"
     weight_decay: NonNegativeFloat = 0.0
     clip: NonNegativeFloat = 1.0
-    averaging: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    averaging: Decay = 0.0
     tasks_per_step: PositiveInt = 32
     tables_per_step: PositiveInt = 4
     max_cells: PositiveInt | None = 1024

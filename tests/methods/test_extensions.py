@@ -112,4 +112,8 @@ def test_a_folder_with_several_targets_fits_them_together_or_alone(bench):
     for method in ("ours[steps=2]", "alone[steps=2]"):
         both = episodes[episodes["method"] == method]["predictions"].iloc[0].reshape(-1, 2)
         assert np.corrcoef(both.T)[0, 1] < -0.99
-    assert bench.scores().groupby("method")["value"].mean()["zero"] == pytest.approx(1, abs=0.1)
+    zero = episodes.merge(bench.scores()).query("method == 'zero'").iloc[0]
+    y = pd.read_parquet(bench.tables / f"{zero['dataset']}.parquet")["y"]
+    assert zero["value"] == pytest.approx(
+        ((y - y.mean())[zero["query_rows"]] ** 2).mean() / y.var(ddof=0)
+    )
