@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from benchmark.data.episodes import Episodes
     from benchmark.data.table import Table
     from benchmark.errors import BenchError
+    from benchmark.estimator.classifier import FewShotClassifier
     from benchmark.estimator.regressor import FewShotRegressor
     from benchmark.plugins.method import LinearMethod, Method, Predictions
     from benchmark.runner.api import CellsFailed, run
@@ -22,6 +23,7 @@ HOMES = {
     "BenchError": "benchmark.errors",
     "CellsFailed": "benchmark.runner.api",
     "Episodes": "benchmark.data.episodes",
+    "FewShotClassifier": "benchmark.estimator.classifier",
     "FewShotRegressor": "benchmark.estimator.regressor",
     "LinearMethod": "benchmark.plugins.method",
     "MetaLearner": "benchmark.training.learner",
@@ -36,6 +38,7 @@ __all__ = [
     "BenchError",
     "CellsFailed",
     "Episodes",
+    "FewShotClassifier",
     "FewShotRegressor",
     "LinearMethod",
     "MetaLearner",

@@ -150,7 +150,7 @@ def load_config(name: str | Path = "default", **flags: Any) -> Config:
     if isinstance(splits := merged["splits"], str | Path) and Path(splits).suffix[1:].isalpha():
         merged["splits"] = read_yaml(Path(splits))
     try:
-        config = Config(**merged)
+        config = Config.model_validate(merged)
     except ValidationError as error:
         raise explain(error, merged) from None
     return config.model_copy(update={"shots": sorted(set(config.shots))})

@@ -37,8 +37,8 @@ class Pooled(nn.Module):
         super().__init__()
         self.context = nn.Linear(width, width)
         self.value = nn.Parameter(torch.empty(width).uniform_(-1, 1))
-        layers = feed_forward(width, width, width, depth - 1)
-        self.cell, self.last = nn.Sequential(nn.LeakyReLU(inplace=True), *layers[:-1]), layers[-1]
+        *layers, last = feed_forward(width, width, width, depth - 1)
+        self.cell, self.last = nn.Sequential(nn.LeakyReLU(inplace=True), *layers), last
 
     def forward(self, context: Tensor, values: Tensor, axis: int) -> Tensor:
         # (T, 1, V, H) or (T, N, 1, H), and (T, N, V)

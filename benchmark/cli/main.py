@@ -7,8 +7,10 @@ from types import FrameType
 from typer import Typer
 
 from benchmark.cli import data
+from benchmark.cli.fit import fit
 from benchmark.cli.listing import list_all
 from benchmark.cli.plugin import check, new
+from benchmark.cli.pretrain import pretrain
 from benchmark.cli.report import report
 from benchmark.cli.run import run
 from benchmark.cli.tune import tune
@@ -24,7 +26,7 @@ app = Typer(
 )
 app.command()(run)
 app.command("list")(list_all)
-for command in (report, ui, tune, new, check):
+for command in (report, ui, tune, fit, new, check, pretrain):
     app.command()(command)
 app.add_typer(data.app, name="data")
 
@@ -40,6 +42,6 @@ def main() -> None:
             signal.signal(number, stop)
     try:
         app()
-    except BenchError as error:
+    except (BenchError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)

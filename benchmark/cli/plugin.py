@@ -62,7 +62,7 @@ def check(
         for request in request_methods(config, Registry(plugins or ()), pool):
             answer = request.answer.result()
             if not isinstance(answer, Failure):
-                answer = pool.call(Worker.check, answer).result()
+                answer = pool.call_in_turn(Worker.check, answer).result()
             if isinstance(answer, Failure):
                 if answer.kind == "input":
                     raise BenchError(answer.reason)

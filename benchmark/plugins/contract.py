@@ -32,9 +32,8 @@ def made_up_table(seed: int, features: int, rows: int = 60) -> Table:
     X = rng.normal(size=(rows, features)).astype(np.float32)
     y = X @ rng.normal(size=features) + rng.normal(size=rows)
     names = tuple(f"x{i}" for i in range(features))
-    return Table(
-        f"table{seed}", X, np.float32((y - y.mean()) / y.std()), "y", names, np.ones(features, bool)
-    )  # type: ignore[arg-type]
+    standardised = ((y - y.mean()) / y.std()).astype(np.float32)
+    return Table(f"table{seed}", X, standardised, "y", names, np.ones(features, bool))
 
 
 class Trial:

@@ -22,7 +22,7 @@ class NoMethod(Exception):
     """A file in a plugin folder defines no method."""
 
 
-class Snapshot(MetaPathFinder, SourceLoader):
+class Snapshot(MetaPathFinder, SourceLoader):  # type: ignore[misc]
     """Imports users' modules from memory, wherever their files are and whatever they hold now."""
 
     def __init__(self, modules: dict[str, Module]) -> None:

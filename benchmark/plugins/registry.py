@@ -54,7 +54,7 @@ def find_plugins(folders: Sequence[Path]) -> Iterator[Plugin]:
     for point in entry_points(group=ENTRY_POINT_GROUP):
         summary = f"From the package {point.dist.name}." if point.dist else ""
         yield Plugin(point.name.lower(), point.module, point.attr, summary=summary)
-    for folder in dict.fromkeys(folder.expanduser().resolve() for folder in folders):
+    for folder in folders:
         if not folder.is_dir():
             raise BenchError(f"--plugins takes a folder, and {folder} is not one.")
         yield from plugins_in(folder, USER_PACKAGE)
@@ -69,10 +69,11 @@ class Registry:
     """Every method that can be named: plugins, variants of them, and import paths."""
 
     def __init__(self, folders: Sequence[Path] = (), variants: Mapping[str, str] = {}) -> None:
+        self.folders = list(dict.fromkeys(folder.expanduser().resolve() for folder in folders))
         self.plugins: dict[str, Plugin] = {}
         self.variants: dict[str, Spec] = {}
         self._origins = {"all": "the word for every method"}
-        for plugin in find_plugins(folders):
+        for plugin in find_plugins(self.folders):
             self._claim(plugin.name, str(plugin.file or plugin.module))
             self.plugins[plugin.name] = plugin
         for name, text in (*built_in_variants(), *variants.items()):
@@ -102,4 +103,6 @@ class Registry:
         module, _, attribute = name.rpartition(".")
         if not module or attribute == "py":
             raise unknown("method", name, self.names)
-        return Plugin(name, module, attribute), chain
+        top = module.partition(".")[0]
+        places = (folder / file for folder in self.folders for file in (f"{top}.py", top))
+        return Plugin(name, module, attribute, next(filter(Path.exists, places), None)), chain

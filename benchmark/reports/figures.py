@@ -16,7 +16,7 @@ from benchmark.reports.statistics import LEVEL, pairwise
 from benchmark.reports.tables import METRICS, plural, unit_count, unit_errors
 
 #: Names are text, never formulas.
-STYLE = {
+STYLE: Any = {
     "text.parse_math": False,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -36,7 +36,7 @@ def look(results: Results, label: str) -> dict[str, Any]:
     return {
         "color": colormaps["tab10"](index % 10),
         "marker": "os^Dv"[index // 10 % 5],
-        "markersize": 4,
+        "markersize": 5,
     }
 
 
@@ -89,9 +89,7 @@ def against_compute(results: Results, shots: int) -> Figure:
     means, points = unit_errors(results, shots).mean().sort_values(ascending=False), {}
     for label, mean in means.items():
         seconds = results.times(label, shots).mean().sum()
-        [points[label]] = axes.plot(
-            seconds, mean, linestyle="", **look(results, label) | {"markersize": 6}
-        )
+        [points[label]] = axes.plot(seconds, mean, linestyle="", **look(results, label))
     axes.set_xscale("log")
     for set_formatter, text in (
         (axes.xaxis.set_major_formatter, "{x:g}"),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -66,7 +67,7 @@ def against_training_tables(results: Results, shots: int) -> Figure | None:
     figure, axes = new_axes(
         title, "Meta-training tables", f"{METRICS[results.metric]} ± standard error"
     )
-    lines = {}
+    lines: dict[str, Any] = {}
     for labels in drawn:
         counts = sorted(labels)
         scores = [results.by_unit(labels[count], shots) for count in counts]

@@ -109,7 +109,7 @@ def run_job(job: Job, method: Method, tables: Mapping[tuple[str, str], Task]) ->
     start = time.perf_counter()
     arrays: dict[str, Array] = {}
     blocks: list[dict[str, Any]] = []
-    values = []
+    values: list[Array] = []
     for shots in cell.shots:
         for name in cell.test:
             scored = score_task(method, tables[name], shots, cell.split, cell.protocol, job.details)

@@ -48,7 +48,7 @@ def export_run(plan: Plan, store: Store) -> Path:
         draft.replace(folder / "episodes.parquet")
     finally:
         draft.unlink(missing_ok=True)
-    features = {table.name: table.features for table in plan.suite.tables}
+    features = {table.name: getattr(table, "features", ()) for table in plan.suite.tables}
     store.write_json("export/features.json", features)
     return folder
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +17,13 @@ from benchmark.data.splits import (
     seeded_splits,
     transfer_splits,
 )
-from benchmark.data.table import SeededSuite, Suite, Task
+from benchmark.data.table import SeededSuite, Suite, Table, Task
 from benchmark.errors import BenchError, unknown
 from benchmark.plugins.describe import Description
 from benchmark.plugins.method import KINDS
 from benchmark.plugins.registry import Plugin, Registry
 from benchmark.plugins.spec import Spec, parse_spec
+from benchmark.pretraining.fingerprints import fingerprints
 from benchmark.runner.cell import Cell, Names
 from benchmark.runner.failure import Failure
 from benchmark.runner.pool import LocalPool
@@ -73,7 +75,7 @@ def request_methods(config: Config, registry: Registry, pool: LocalPool) -> list
         given: dict[str, Any] = {}
         for link in reversed(chain):
             given |= config.parameters.get(link.name, {}) | link.parameters
-        answer = pool.call(Worker.describe, label, plugin, config.training, given)
+        answer = pool.call_in_turn(Worker.describe, label, plugin, config.training, given)
         requests.append(Request(label, plugin, spec in specs, answer))
     return requests
 
@@ -88,7 +90,7 @@ def settle(requests: Sequence[Request], suite: Suite) -> dict[str, Description |
                 raise BenchError(method.reason)
             if request.plugin.by_import_path:
                 raise BenchError(f"Cannot load {request.label}: {method.reason}.")
-            unfit = method.kind == "no method" and f"{method.reason}."
+            unfit = f"{method.reason}." if method.kind == "no method" else None
         else:
             unfit = why_unfit(method, suite)
         if unfit and request.named:
@@ -98,15 +100,18 @@ def settle(requests: Sequence[Request], suite: Suite) -> dict[str, Description |
     return methods
 
 
-def why_unfit(method: Description, suite: Suite) -> str | bool:
+def why_unfit(method: Description, suite: Suite) -> str | None:
     if objection := method.objections[suite.kind]:
         return f"{method.label} cannot run on the {suite.kind} tasks of {suite.name}: {objection}."
     known = set(method.trained_on)
-    seen = [table.name for table in suite.tables if {table.name, table.digest} & known]
-    return (
-        bool(seen)
-        and f"{method.label} was trained on {', '.join(seen[:3])}; it cannot be scored there."
-    )
+    for task in suite.tables if known else ():
+        if known & {
+            task.name,
+            task.digest,
+            *(fingerprints(task) if isinstance(task, Table) else ()),
+        }:
+            return f"{method.label} was trained on {task.name}, so it cannot be scored there."
+    return None
 
 
 def make_splits(config: Config, suite: Suite, source: Suite | None) -> list[Split]:
@@ -204,4 +209,5 @@ def plan_run(
     )
     if suite is None:
         raise BenchError("--suite is empty. Name a suite or a folder.")
+    import_module("benchmark.reports.text")  # needed last, and there is time to spare now
     return make_plan(config, requests, suite, source)

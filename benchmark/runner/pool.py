@@ -1,6 +1,7 @@
 """Workers on this machine."""
 
 import os
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import LifoQueue
 from typing import Any, Protocol
@@ -32,29 +33,29 @@ class LocalPool:
         self.idle: LifoQueue[Worker] = LifoQueue()
         for worker in self.workers:
             self.idle.put(worker)
-        self.threads = ThreadPoolExecutor(len(self.workers))
+        self.threads, self.line = ThreadPoolExecutor(len(self.workers)), ThreadPoolExecutor(1)
 
     def size(self) -> int:
         return len(self.workers)
 
-    def call(self, action: Any, *arguments: Any) -> Future[Any]:
-        """Run a method of `Worker` on the next idle one."""
+    def on_idle_worker(self, action: Callable[..., Any], *arguments: Any) -> Any:
+        worker = self.idle.get()
+        try:
+            return action(worker, *arguments)
+        finally:
+            self.idle.put(worker)
 
-        def on_idle_worker() -> Any:
-            worker = self.idle.get()
-            try:
-                return action(worker, *arguments)
-            finally:
-                self.idle.put(worker)
-
-        return self.threads.submit(on_idle_worker)
+    def call_in_turn(self, action: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        """Run a method of `Worker`, a call at a time, so that one process does the imports."""
+        return self.line.submit(self.on_idle_worker, action, *arguments)
 
     def submit(self, job: Job, tables: Tables) -> Future[Any]:
-        return self.call(Worker.run, job, tables)
+        return self.threads.submit(self.on_idle_worker, Worker.run, job, tables)
 
     def close(self) -> None:
         for worker in self.workers:
             worker.close()
-        self.threads.shutdown(cancel_futures=True)
+        for threads in (self.line, self.threads):
+            threads.shutdown(cancel_futures=True)
         for worker in self.workers:
             worker.discard()

@@ -147,7 +147,7 @@ class Tracker:
                         logged |= self.log_record(record, logged if self.local else set(), current)
                     else:
                         logged |= self.log_record(record, logged, None)
-                    self.store.write_json(self.ledger, sorted(logged))
+                self.store.write_json(self.ledger, sorted(logged))
         except Exception as error:
             self.report(error)
             return False

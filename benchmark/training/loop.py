@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import lightning
 import numpy as np
 import torch
-from lightning.pytorch.plugins.environments import LightningEnvironment
+from lightning.fabric.plugins.environments.lightning import LightningEnvironment
 from torch import Tensor
 
 from benchmark.archive import unpack
@@ -47,7 +47,7 @@ class MetaTraining(lightning.LightningModule):
         self.optimizer = torch.optim.AdamW(
             self.network.parameters(), weight_decay=learner.weight_decay, fused=True
         )
-        self.weights = list(self.network.parameters())
+        self.weights: list[Tensor] = list(self.network.parameters())
         self.progress = Progress()
         self.losses: list[Tensor] = []
         self.deadline = time.monotonic() + learner.setting.pause_after
