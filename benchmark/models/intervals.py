@@ -71,6 +71,6 @@ class IntervalHead(nn.Module):
 
 
 class WithIntervals(UnrolledNetwork):
-    def __init__(self, *, width: int, rounds: int, jitter: float = 0.0) -> None:
-        super().__init__(width=width, rounds=rounds, centred=False, jitter=jitter)
+    def __init__(self, *, width: int, rounds: int) -> None:
+        super().__init__(width=width, rounds=rounds, centred=False)
         self.intervals = IntervalHead(width)

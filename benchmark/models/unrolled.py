@@ -33,17 +33,9 @@ class Fit:
 class UnrolledNetwork(nn.Module):
     """`centred` says that the target's mean over the table is known to be 0."""
 
-    def __init__(
-        self,
-        *,
-        width: int,
-        rounds: int,
-        centred: bool,
-        prior_mean: bool = True,
-        jitter: float = 0.0,
-    ) -> None:
+    def __init__(self, *, width: int, rounds: int, centred: bool, prior_mean: bool = True) -> None:
         super().__init__()
-        self.centred, self.prior_mean, self.jitter = centred, prior_mean, jitter
+        self.centred, self.prior_mean = centred, prior_mean
         self.embed = nn.Linear(COLUMN_STATISTICS + SUPPORT_STATISTICS + TASK_STATISTICS, width)
         self.rounds = nn.ModuleList(Round(width) for _ in range(rounds))
 
@@ -61,8 +53,6 @@ class UnrolledNetwork(nn.Module):
 
         columns = [profile.shape, degree.log1p(), others.sum(2, keepdim=True).asinh()]
         column = torch.cat([*columns, overlap.amax(2, keepdim=True)], 2).expand(tasks, -1, -1)
-        if self.training:  # exact statistics would identify a table, and its answer be memorised
-            column = column + self.jitter * torch.randn_like(column)
         support = support_statistics(x, y, profile.correlation / (1 + degree).sqrt())
         task = task_statistics(y, count, profile.doubt)
         state = self.embed(beside(torch.cat([column, support], 2), task))  # (T, M, W)

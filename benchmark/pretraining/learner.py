@@ -26,11 +26,7 @@ class UnrolledLearner(MetaLearner, LinearMethod):
     rounds: PositiveInt = 2
     reads_unlabelled: bool = True
     prior_mean: bool = True
-    synthetic: Share = 0.75  # of the training tasks
-    jitter: NonNegativeFloat = 0.2  # noise on the features' statistics in training
-    flip: Annotated[float, Field(ge=0, le=0.5)] = (
-        0.07  # 0.5 unlearns that most effects are positive
-    )
+    synthetic: Share = 0.85  # of the training tasks
 
     steps: PositiveInt = 1500
     lr: PositiveFloat = 4e-3
@@ -45,7 +41,6 @@ class UnrolledLearner(MetaLearner, LinearMethod):
             rounds=self.rounds,
             centred=self.setting.target_scale == "table",
             prior_mean=self.prior_mean,
-            jitter=self.jitter,
         )
 
     def mixture(self, tables: Sequence[Table]) -> Mixture:
@@ -64,7 +59,7 @@ class UnrolledLearner(MetaLearner, LinearMethod):
             return plain
         real = [table for table in tables if isinstance(table, Table)]
         options: dict[str, Any] = vars(plain) | {"queries": 0}
-        return MixedSampler(**options, mixture=self.mixture(real), flip=self.flip)
+        return MixedSampler(**options, mixture=self.mixture(real))
 
     def forward(self, network: nn.Module, batch: Batch) -> dict[str, Tensor]:
         fit = network(batch.support_x, batch.support_y, profile_of(batch))

@@ -121,7 +121,6 @@ class MixedTasks(Tasks):
 @dataclass(frozen=True, kw_only=True)
 class MixedSampler(Sampler):
     mixture: Mixture
-    flip: float  # the chance that a numeric column changes sign
     #: Profile the support set, at times with some more rows, in place of the whole table.
     few_rows: bool = False
 
@@ -150,13 +149,6 @@ class MixedSampler(Sampler):
             moments[task, first:, first:] = source.table.moments[with_ones][:, with_ones]
             facts[task, first:] = source.profile[0][columns]
             correlation[task, first:, first:] = source.profile[1][columns][:, columns]
-
-        signs = np.where((rng.random((count, width)) < self.flip) & (facts[..., 0] == 0), -1, 1)
-        with_one = np.pad(signs, ((0, 0), (0, 1)), constant_values=1)
-        values *= signs[:, None]
-        facts[..., 2] *= signs  # the skew
-        correlation *= signs[:, None] * signs[..., None]
-        moments *= with_one[:, None] * with_one[..., None]
 
         tensor = self.tensor
         x, y = tensor(values[..., :-1]), values[..., -1]

@@ -8,6 +8,7 @@ from benchmark.data.table import Array, Table
 
 ROWS = 400
 WIDE_SHARE = 0.02
+LAW_SHARE = 0.06
 DESIGNED_SHARE = 0.3  # experiments and simulations, whose inputs are even and nearly independent
 
 
@@ -25,17 +26,22 @@ def synthetic_table(rng: Generator) -> Table:
     count = log_normal_count(rng, 4.2 if rng.random() < WIDE_SHARE else 2.2, 150)
     latent, common = latent_columns(rng, count, designed)
     blocks, effects = observed_columns(rng, latent, designed)
-    signal = response(rng, effects)
-    if not designed:  # an observed target also shares causes with its features
+    features = np.vstack(blocks).T
+    if rng.random() < LAW_SHARE:
+        target = linear_law(rng, features)
+    elif designed:
+        target = measured(rng, response(rng, effects))
+    else:  # an observed target also shares causes with its features
         share, sign = rng.random(), rng.choice([1, 1, 1, -1])
-        signal = standardised(signal * (1 - share) ** 0.5 + sign * common * share**0.5)
+        signal = response(rng, effects) * (1 - share) ** 0.5 + sign * common * share**0.5
+        target = measured(rng, standardised(signal))
     names = [
         f"{column}={level}" if len(block) > 1 else str(column)
         for column, block in enumerate(blocks)
         for level in range(len(block))
     ]
     numeric = np.array(["=" not in name for name in names])
-    values = np.vstack([*blocks, measured(rng, signal)]).T
+    values = np.column_stack([features, target])
     values = np.where(np.append(numeric, True), standardised(values), values).astype(np.float32)
     return Table("synthetic", values[:, :-1], values[:, -1], "y", tuple(names), numeric)
 
@@ -117,3 +123,9 @@ def measured(rng: Generator, signal: Array) -> Array:
     if kind < 0.62:
         return np.maximum(target, np.quantile(target, rng.uniform(0.05, 0.7)))
     return target
+
+
+def linear_law(rng: Generator, features: Array) -> Array:
+    """An almost exact linear relation, as in a calibration or a price list."""
+    signal = standardised(standardised(features) @ rng.normal(0.3, 1, features.shape[1]))
+    return signal + 10 ** rng.uniform(-2, -0.3) * rng.normal(size=len(signal))

@@ -21,7 +21,7 @@ RIDGE = 0.01  # makes a whole table's coefficients unique when its features are 
 @dataclass(kw_only=True, eq=False)
 class RawLearner(UnrolledLearner):
     def build(self) -> WithIntervals:
-        return WithIntervals(width=self.width, rounds=self.rounds, jitter=self.jitter)
+        return WithIntervals(width=self.width, rounds=self.rounds)
 
     def sampler(self, tables: Sequence[Task], *, training: bool) -> Sampler:
         sampler = super().sampler(tables, training=training)

@@ -1,6 +1,7 @@
 """How the shipped weights are made."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from benchmark.data.table import Table
 from benchmark.models.unrolled import UnrolledNetwork
@@ -14,6 +15,8 @@ from benchmark.pretraining.weights import REGIMES, Weights
 #: A count that is listed twice is drawn twice as often.
 SHOTS = (2, 3, 3, 3, 4, 5, 5, 5, 7, 10, 10, 10, 15, 30)
 RAW_SHOTS = (2, 3, 3, 4, 5, 5, 7, 10, 10, 14, 20, 30, 50, 100, 200)
+#: These tables have no chosen targets, and are many enough to give more of the tasks.
+MIXTURE: dict[str, Any] = {"augment": 1.0, "synthetic": 0.75}
 RAW_BUDGET = 2  # its one network, which also learns intervals, takes this many times the steps
 
 
@@ -40,7 +43,7 @@ def train_member(regime: str, corpus: Sequence[Table], steps: int, seed: int) ->
     """It keeps its last weights, so the one validation check only watches for divergence."""
     raw = regime == "raw"
     steps *= RAW_BUDGET if raw else 1
-    learner = (RawLearner if raw else UnrolledLearner)(steps=steps, check_every=steps, augment=1.0)
+    learner = (RawLearner if raw else UnrolledLearner)(steps=steps, check_every=steps, **MIXTURE)
     learner.setting = Setting(
         seed=seed,
         shots=RAW_SHOTS if raw else SHOTS,
