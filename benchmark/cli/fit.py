@@ -2,18 +2,20 @@
 
 import warnings
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from benchmark.errors import BenchError
+from benchmark.errors import BenchError, unknown
 
 Columns = list[str] | None
 
 
 def fit(
     file: Annotated[Path, typer.Argument(help="A CSV, TSV, xlsx or Parquet table.")],
-    target: Annotated[str, typer.Option(help="The column to predict where it is blank.")],
+    target: Annotated[
+        list[str], typer.Option(help="A column to predict where it is blank. Repeatable.")
+    ],
     out: Annotated[
         Path | None, typer.Option(help="The predictions; by default FILE-predictions.csv, here.")
     ] = None,
@@ -23,7 +25,7 @@ def fit(
     level: Annotated[float, typer.Option(help="The share that intervals should hold.")] = 0.9,
     ignore: Annotated[Columns, typer.Option(help="A column to leave out. Repeatable.")] = None,
     categorical: Annotated[
-        Columns, typer.Option(help="A column whose numbers are labels. Repeatable.")
+        Columns, typer.Option(help="A column or target whose numbers are labels. Repeatable.")
     ] = None,
     clip: Annotated[
         bool, typer.Option(help="Keep predictions near the targets seen, unless the fit is close.")
@@ -40,42 +42,56 @@ def fit(
 
     if not 0 < level < 1:
         raise BenchError(f"--level must lie between 0 and 1, as 0.9 does; it is {level:g}.")
-    frame = read_frame(file, as_text=[*(categorical or ()), *(ignore or ())])
+    targets, ignore, categorical = list(dict.fromkeys(target)), ignore or [], categorical or []
+    frame = read_frame(file, as_text=[*categorical, *(set(ignore) - set(targets))])
+    with naming(file):
+        for name in (*targets, *ignore, *categorical):
+            if name not in frame.columns:
+                raise unknown("column", name, frame.columns)
     out = out or Path(f"{file.stem}-predictions.csv")
     plot = plot or out.parent / f"{file.stem}-coefficients.png"
     check_output("--out", out, (".csv",), file)
     check_output("--plot", plot, (".png", ".pdf", ".svg"), file)
 
+    import pandas as pd
     import torch
 
+    from benchmark import FewShotClassifier, FewShotRegressor
     from benchmark.estimator import display
-    from benchmark.estimator.regressor import FewShotRegressor
-    from benchmark.estimator.sheet import Sheet
-    from benchmark.estimator.validation import Validation
+    from benchmark.estimator.outcome import predict_classes, predict_numbers
+    from benchmark.estimator.sheet import Sheet, beside_their_rows
 
     torch.set_num_threads(1)  # threads only slow arrays this small
-    fitted = FewShotRegressor(
-        model=model, plugins=plugins or (), categorical=categorical or (), clip=clip
-    )
+    unused = [*targets, *ignore]
+    options: dict[str, Any] = {"model": model, "categorical": sorted({*categorical} - {*unused})}
+    outcomes, labels = [], [*ignore, *categorical]
     with naming(file), warnings.catch_warnings(record=True) as caught:
-        sheet = Sheet.of(frame, target, ignore or ())
-        sheet.fit(fitted)
-        answers = sheet.answers(fitted, level) if sheet.blank.any() else None
-    for note in (*(warning.message for warning in caught), *sheet.notes(fitted)):
-        typer.echo(display.printable(note), err=True)
+        for name in targets:
+            sheet = Sheet.of(frame, name, unused, labels=name in categorical)
+            fitted: FewShotClassifier | FewShotRegressor
+            if sheet.holds_classes:
+                outcomes.append(predict_classes(sheet, fitted := FewShotClassifier(**options)))
+            else:
+                fitted = FewShotRegressor(**options, plugins=plugins or (), clip=clip)
+                outcomes.append(predict_numbers(sheet, fitted, level))
+            labels += [
+                column for column, role in fitted.encoder_.roles_.items() if role != "numeric"
+            ]
 
-    table = display.coefficients(fitted, level)
-    typer.echo(f"Learned from {len(fitted.y_):,} rows.\n")
-    typer.echo(display.equation_text(fitted, table, target))
-    typer.echo(display.coefficients_text(table, level))
-    typer.echo(display.validation_text(Validation.of(fitted)))
-    if answers is None:
+    notes = [f"Skipped {part}." for part in frame.attrs.get("skipped", ())]
+    notes += [str(warning.message) for warning in caught]
+    for note in dict.fromkeys([*notes, *(note for one in outcomes for note in one.notes)]):
+        typer.echo(display.printable(note), err=True)
+    for name, outcome in zip(targets, outcomes, strict=True):
+        typer.echo(f"Learned {display.printable(name)} from {frame[name].count():,} rows.\n")
+        typer.echo("\n".join(outcome.sections))
+    answers = pd.concat([outcome.answers for outcome in outcomes], axis=1).sort_index()
+    if answers.empty:
         typer.echo("No row has a blank target, so there is nothing to predict.")
     else:
-        spread = float(fitted.y_.max() - fitted.y_.min())
-        typer.echo(display.predictions_text(answers, target, level, spread))
-        write(out, display.as_csv(sheet.beside_their_rows(answers, fitted, file)))
-    write(plot, display.coefficient_plot(table, target, level, plot.suffix[1:].lower()))
+        write(out, display.as_csv(beside_their_rows(answers, file, labels)))
+    effects = [outcome.effects for outcome in outcomes]
+    write(plot, display.coefficient_plot(effects, level, plot.suffix[1:].lower()))
 
 
 def check_output(option: str, path: Path, suffixes: tuple[str, ...], source: Path) -> None:

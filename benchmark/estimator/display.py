@@ -1,16 +1,19 @@
 """A fit as people read it: an equation, tables and a plot."""
 
 import io
+import re
 import warnings
 from collections.abc import Sequence
 
 import matplotlib
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
-from benchmark.estimator.regressor import FewShotRegressor
-from benchmark.estimator.validation import Validation
-from benchmark.reports.figures import STYLE, new_axes, short
+from benchmark.data.table import Array
+from benchmark.estimator.base import FewShotEstimator
+from benchmark.reports.figures import STYLE, short
 from benchmark.reports.formats import spreadsheet_text
 from benchmark.reports.tables import Entry, Grid
 from benchmark.reports.text import render
@@ -21,16 +24,17 @@ ROUNDING = 0.005  # of the target's spread: the most that printed digits may mov
 
 def printable(text: object) -> str:
     """Without the control characters that would command a terminal."""
-    return "".join(character if character.isprintable() else " " for character in str(text))
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(text))
 
 
-def coefficients(fitted: FewShotRegressor, level: float) -> pd.DataFrame:
-    """A row for each feature that varies. `step` is what the plot moves the feature by."""
-    table = pd.DataFrame(fitted.coef_interval(level), columns=["lower", "upper"])
-    table = table.assign(feature=fitted.features_, coef=fitted.coef_, penalty=fitted.penalties_)
+def coefficients(fitted: FewShotEstimator, coef: Array, penalties: Array) -> pd.DataFrame:
+    """A row for each feature in the model. `step` is what the plot moves the feature by."""
     encoder = fitted.encoder_
-    table = table[fitted.used_].assign(step=encoder.scales_, mean=encoder.means_)
-    return table.assign(numeric=encoder.numeric_)[np.isfinite(table["upper"])]
+    table = pd.DataFrame({"feature": fitted.features_, "coef": coef, "penalty": penalties})
+    table = table[fitted.used_].assign(
+        step=encoder.scales_, mean=encoder.means_, numeric=encoder.numeric_
+    )
+    return table[np.isfinite(table["step"]) & ~np.isinf(table["penalty"])].copy()
 
 
 def digits_for(values: float | np.floating, spread: float) -> int:
@@ -40,13 +44,11 @@ def digits_for(values: float | np.floating, spread: float) -> int:
     return int(np.clip(np.ceil(np.log10(values / spread / ROUNDING)) + 1, 4, 17))
 
 
-def equation_text(fitted: FewShotRegressor, table: pd.DataFrame, target: str) -> str:
+def equation_text(table: pd.DataFrame, intercept: float, target: str, spread: float) -> str:
     # Large terms that cancel, as with years, need more digits.
-    size = (
-        abs(fitted.intercept_) + (table["coef"].abs() * (table["mean"].abs() + table["step"])).sum()
-    )
-    digits = digits_for(size, np.ptp(fitted.y_) / 2)
-    lines = [f"{printable(target)} = {fitted.intercept_:.{digits}g}"]
+    terms = table["coef"].abs() * (table["mean"].abs() + table["step"])
+    digits = digits_for(abs(intercept) + terms.sum(), spread)
+    lines = [f"{printable(target)} = {intercept:.{digits}g}"]
     for name, coef, numeric in zip(table["feature"], table["coef"], table["numeric"], strict=True):
         feature = printable(name) if numeric else f"[{printable(name)}]"
         term = f"{'-' if coef < 0 else '+'} {abs(coef):.{digits}g} * {feature}"
@@ -86,21 +88,26 @@ def coefficients_text(table: pd.DataFrame, level: float) -> str:
     return table_text("Coefficients", header, rows, [caption])
 
 
-def validation_text(validation: Validation) -> str:
-    return (
-        f"{validation.method} error (root mean square): {validation.error:.4g}; "
-        f"the plain mean's: {validation.error_of_mean:.4g}.\n{validation.verdict}\n"
-    )
-
-
-def predictions_text(answers: pd.DataFrame, target: str, level: float, spread: float) -> str:
+def intervals_text(answers: pd.DataFrame, target: str, level: float, spread: float) -> str:
     digits = digits_for(answers.abs().max(axis=None), spread * 10)
     rows = [
         [str(row), f"{value:.{digits}g}", f"{low:.{digits}g} to {high:.{digits}g}"]
         for row, value, low, high in answers.head(MOST_PRINTED).itertuples()
     ]
-    more = [f"And {len(answers) - len(rows):,} more."] if len(answers) > len(rows) else []
-    return table_text("Predictions", ["row", target, f"{percent(level)} interval"], rows, more)
+    return predictions_text(["row", target, f"{percent(level)} interval"], rows, len(answers))
+
+
+def classes_text(answers: pd.DataFrame, target: str) -> str:
+    rows = [
+        [str(row), label, f"{max(chances):.2f}"]
+        for row, label, *chances in answers.head(MOST_PRINTED).itertuples()
+    ]
+    return predictions_text(["row", target, "probability"], rows, len(answers))
+
+
+def predictions_text(header: list[str], rows: list[list[str]], count: int) -> str:
+    more = [f"And {count - len(rows):,} more."] if count > len(rows) else []
+    return table_text("Predictions", header, rows, more)
 
 
 def as_csv(frame: pd.DataFrame) -> bytes:
@@ -111,24 +118,32 @@ def as_csv(frame: pd.DataFrame) -> bytes:
     return safe.to_csv(index=False, float_format="%.15g", lineterminator="\r\n").encode()
 
 
-def coefficient_plot(table: pd.DataFrame, target: str, level: float, suffix: str) -> bytes:
-    """The largest effects. A step of one standard deviation makes features' units comparable."""
-    effects = table[["coef", "lower", "upper"]].mul(table["step"], axis=0)
-    shown = effects.loc[effects["coef"].abs().sort_values().index[-MOST_PLOTTED:]]
-    of_all = f", the largest {len(shown)} of {len(table)}" if len(shown) < len(table) else ""
-    places = np.arange(len(shown))
+def coefficient_plot(tables: Sequence[pd.DataFrame], level: float, suffix: str) -> bytes:
+    """A panel for each target."""
+    heights = [1.4 + 0.25 * min(len(table), MOST_PLOTTED) for table in tables]
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure, axes = new_axes(
-            f"Effects with {percent(level)} intervals{of_all}",
-            f"Change in {short(printable(target))} for one standard deviation, or for the level",
-            "",
-            (7.5, 1.6 + 0.25 * len(shown)),
-        )
-        axes.axvline(0, color="grey", linewidth=0.8)
-        axes.hlines(places, shown["lower"], shown["upper"])
-        axes.plot(shown["coef"], places, "o")
-        axes.set_yticks(places, [short(printable(name)) for name in table["feature"][shown.index]])
-        axes.set_ylim(-0.7, len(shown) - 0.3)
+        figure = Figure(figsize=(7.5, sum(heights)), layout="constrained")
+        panels = figure.subplots(len(tables), squeeze=False, height_ratios=heights)[:, 0]
+        for axes, table in zip(panels, tables, strict=True):
+            if len(table):
+                draw_effects(axes, table, level)
         figure.savefig(buffer := io.BytesIO(), format=suffix, dpi=150)
     return buffer.getvalue()
+
+
+def draw_effects(axes: Axes, table: pd.DataFrame, level: float) -> None:
+    """The largest effects. A step of one standard deviation makes features' units comparable."""
+    effects = table.filter(["coef", "lower", "upper"]).mul(table["step"], axis=0)
+    shown = effects.loc[effects["coef"].abs().sort_values().index[-MOST_PLOTTED:]]
+    places, title = np.arange(len(shown)), f"Effects on {short(printable(table['target'].iloc[0]))}"
+    if "lower" in shown:
+        axes.hlines(places, shown["lower"], shown["upper"])
+        title += f", with {percent(level)} intervals"
+    if len(shown) < len(table):
+        title += f": the largest {len(shown)} of {len(table)}"
+    axes.axvline(0, color="grey", linewidth=0.8)
+    axes.plot(shown["coef"], places, "o")
+    axes.set_yticks(places, [short(printable(name)) for name in table["feature"][shown.index]])
+    label = "Change for one standard deviation of a number, or for a category's level"
+    axes.set(title=title, xlabel=label, ylim=(-0.7, len(shown) - 0.3))

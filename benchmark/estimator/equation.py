@@ -14,8 +14,7 @@ MARGIN = 2.0  # standard deviations of the target that predictions may pass its 
 
 @dataclass(frozen=True)
 class Equation:
-    slopes: Array  # (M,)
-    intercept: float
+    coef: Array  # (M + 1,), the intercept last
     penalties: Array  # (M,)
     bounds: tuple[float, float]
 
@@ -27,10 +26,12 @@ class Equation:
         # line predicts rows that it has not seen, the further it may be followed.
         margin = MARGIN * scale / np.clip(line.unexplained, 1e-12, 1)
         bounds = (float(y.min() - margin), float(y.max() + margin))
-        return cls(line.coef[:-1] * scale, line.coef[-1] * scale + mean, line.penalties, bounds)
+        coef = line.coef * scale
+        coef[-1] += mean
+        return cls(coef, line.penalties, bounds)
 
     def predict(self, x: Array, *, clip: bool) -> Array:
-        values = x @ self.slopes + self.intercept
+        values = x @ self.coef[:-1] + self.coef[-1]
         return values.clip(*self.bounds) if clip else values
 
 

@@ -1,5 +1,6 @@
-"""A user's file, split into the rows to learn from and the rows to predict."""
+"""A user's file, split into the rows to learn a target from and the rows to predict it in."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,63 +9,49 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from benchmark.data.columns import as_labels, as_numbers
 from benchmark.data.encoding import target_values
 from benchmark.data.reader import read_frame
 from benchmark.data.table import Array
-from benchmark.errors import BenchError, unknown
-from benchmark.estimator.regressor import FewShotRegressor
+from benchmark.errors import BenchError
+from benchmark.estimator.base import FewShotEstimator
 
 
 @dataclass(frozen=True)
 class Sheet:
     target: str
     inputs: pd.DataFrame  # every row, numbered from 1
-    y: Array  # NaN in the rows to predict
-    skipped: Sequence[str]
+    blank: Array  # (rows,), true in the rows to predict
+    y: Array  # the other rows' numbers, or their labels
 
     @classmethod
-    def of(cls, frame: pd.DataFrame, target: str, ignore: Sequence[str]) -> Self:
-        for name in ignore:
-            if name not in frame.columns:
-                raise unknown("column", name, frame.columns)
-        y = target_values(frame, target)
-        inputs = frame.drop(columns=[target, *ignore]).set_axis(frame.index + 1)
+    def of(cls, frame: pd.DataFrame, target: str, unused: Sequence[str], *, labels: bool) -> Self:
+        """The target is a class if `labels` says so, or if it holds no numbers."""
+        inputs = frame.drop(columns=[target, *unused]).set_axis(frame.index + 1)
         if inputs.columns.empty:
             raise BenchError(f"No column is left to predict {target!r} from.")
-        if (known := np.count_nonzero(~np.isnan(y))) < 2:
+        blank = frame[target].isna().to_numpy()
+        if (known := np.count_nonzero(~blank)) < 2:
             raise BenchError(f"It takes at least 2 rows with a {target!r}, and there are {known}.")
-        return cls(target, inputs, y, frame.attrs.get("skipped", ()))
+        if not labels and as_numbers(frame[target]) is not None:
+            return cls(target, inputs, blank, target_values(frame, target)[~blank])
+        codes, names = as_labels(frame[target][~blank])
+        if len(names) == known > 2:
+            raise BenchError(
+                f"The target {target!r} holds neither numbers nor classes: no two of its labels, "
+                f"such as {names[0][:40]!r}, are the same."
+            )
+        return cls(target, inputs, blank, np.array(names, object)[codes])
 
     @property
-    def blank(self) -> Array:
-        return np.isnan(self.y)
+    def holds_classes(self) -> bool:
+        return self.y.dtype == object
 
-    def fit(self, regressor: FewShotRegressor) -> None:
-        blank = self.blank
-        regressor.fit(self.inputs[~blank], self.y[~blank], unlabelled=self.inputs[blank])
+    def fit(self, estimator: FewShotEstimator) -> None:
+        estimator.fit(self.inputs[~self.blank], self.y, unlabelled=self.inputs[self.blank])
 
-    def answers(self, fitted: FewShotRegressor, level: float) -> pd.DataFrame:
-        """The prediction and its interval, by the number of each blank row."""
-        rows = self.inputs[self.blank]
-        values = np.column_stack([fitted.predict(rows), fitted.predict_interval(rows, level)])
-        names = [f"{self.target}_{part}" for part in ("predicted", "lower", "upper")]
-        return pd.DataFrame(values, rows.index, names)
-
-    def beside_their_rows(
-        self, answers: pd.DataFrame, fitted: FewShotRegressor, path: Path
-    ) -> pd.DataFrame:
-        """Labels are read again as text, so that the identifier 007 does not come back as 7."""
-        encoder = fitted.encoder_
-        numeric = {self.target, *np.array(encoder.features_)[encoder.numeric_]}
-        labels = [name for name in read_frame(path).columns if name not in numeric]
-        rows = read_frame(path, as_text=labels).drop(columns=self.target)[self.blank]
-        whole = pd.concat([rows.set_axis(answers.index), answers], axis=1)
-        return whole.reset_index(names="row", allow_duplicates=True)
-
-    def notes(self, fitted: FewShotRegressor) -> Iterator[str]:
-        """All that was done to the file beyond reading it, and that could surprise its owner."""
-        if self.skipped:
-            yield f"Skipped {', '.join(self.skipped)}."
+    def notes(self, fitted: FewShotEstimator) -> Iterator[str]:
+        """What was done to the columns that could surprise their owner."""
         for name, reason in fitted.left_out_.items():
             yield f"Left out {name!r}: {reason}."
         used = self.inputs.drop(columns=list(fitted.left_out_))
@@ -72,11 +59,23 @@ class Sheet:
             yield f"Missing cells: {gaps:,}. Each took its column's mean or commonest level."
         if constant := list(used.columns[used[~self.blank].nunique() <= 1]):
             names = ", ".join(map(repr, constant))
-            yield f"The same in every row with a target, so the rows show no effect of: {names}."
-        if np.ptp(fitted.y_) == 0:
-            yield "The target never varies, so the intervals have no width: ignore them."
-        if self.blank.any():
-            held = np.isin(fitted.predict(self.inputs[self.blank]), fitted.bounds_).sum()
-            if held and np.ptp(fitted.y_) > 0:
-                low, high = fitted.bounds_
-                yield f"Predictions held within {low:.4g} to {high:.4g}: {held:,}. See --no-clip."
+            yield f"The same in every row with a {self.target!r}, so no evidence on: {names}."
+        for position, levels in fitted.encoder_.levels_.items():
+            yield from lookalikes(self.inputs.columns[position], levels)
+        if self.holds_classes:
+            yield from lookalikes(self.target, sorted(set(self.y)))
+
+
+def lookalikes(column: str, levels: Sequence[str]) -> Iterator[str]:
+    """With few rows, one level typed in two ways changes the fit much."""
+    spellings: dict[str, str] = {}
+    for level in levels:
+        plain = " ".join(unicodedata.normalize("NFKC", level).casefold().rstrip(".").split())
+        if (first := spellings.setdefault(plain, level)) != level:
+            yield f"{column!r} has both {first!r} and {level!r}, taken as different. A typo?"
+
+
+def beside_their_rows(answers: pd.DataFrame, path: Path, labels: Sequence[str]) -> pd.DataFrame:
+    """`labels` are columns to read again as text, so that the identifier 007 does not become 7."""
+    rows = read_frame(path, as_text=labels).iloc[answers.index - 1].set_axis(answers.index)
+    return pd.concat([rows, answers], axis=1).reset_index(names="row", allow_duplicates=True)

@@ -96,7 +96,7 @@ def observed_columns(rng: Generator, latent: Array, designed: bool) -> tuple[lis
 def response(rng: Generator, effects: Array) -> Array:
     """A linear function with few or many important columns, plus products and waves of them."""
     count = effects.shape[1]
-    importance = rng.gamma(np.exp(rng.uniform(-1.6, 0.7)), size=count) + 1e-6
+    importance = np.asarray(rng.gamma(np.exp(rng.uniform(-1.6, 0.7)), size=count)) + 1e-6
     signs = np.where(rng.random(count) < rng.uniform(0.45, 0.9), 1, -1)
     if rng.random() < 0.5:
         effects = 2 * np.tanh(effects / 2)

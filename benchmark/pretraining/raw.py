@@ -19,15 +19,20 @@ RIDGE = 0.01  # makes a whole table's coefficients unique when its features are 
 
 
 @dataclass(kw_only=True, eq=False)
-class RawLearner(UnrolledLearner):
-    def build(self) -> WithIntervals:
-        return WithIntervals(width=self.width, rounds=self.rounds)
+class FewRowsLearner(UnrolledLearner):
+    """Its features are scaled by the few rows that a user has, and its tasks have queries."""
 
     def sampler(self, tables: Sequence[Task], *, training: bool) -> Sampler:
         sampler = super().sampler(tables, training=training)
         if isinstance(sampler, MixedSampler):
             return replace(sampler, few_rows=True, queries=self.train_queries)
         return sampler
+
+
+@dataclass(kw_only=True, eq=False)
+class RawLearner(FewRowsLearner):
+    def build(self) -> WithIntervals:
+        return WithIntervals(width=self.width, rounds=self.rounds)
 
     def loss(self, network: nn.Module, tasks: Tasks) -> Tensor:
         assert isinstance(network, WithIntervals) and isinstance(tasks, MixedTasks)

@@ -1,8 +1,8 @@
 """The file of pretrained weights: a few networks for each thing that can be known of the scales."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -12,12 +12,18 @@ import torch
 from benchmark.archive import pack, unpack
 from benchmark.errors import BenchError
 from benchmark.models.intervals import WithIntervals
+from benchmark.models.log_odds import WithLogOdds
 from benchmark.models.unrolled import UnrolledNetwork
 
 FORMAT = 1
 SHIPPED = Path(str(files("benchmark.methods")), "pretrained.safetensors")
-#: "table" and "support" are the target scales of the benchmark. "raw" has unscaled features too.
-REGIMES = ("table", "support", "raw")
+#: "table" and "support" are the benchmark's target scales; the estimators use the other two.
+NETWORKS: Mapping[str, Callable[..., UnrolledNetwork]] = {
+    "table": partial(UnrolledNetwork, centred=True),
+    "support": partial(UnrolledNetwork, centred=False),
+    "raw": WithIntervals,
+    "classes": WithLogOdds,
+}
 
 
 @dataclass(frozen=True)
@@ -62,11 +68,7 @@ def read_weights(path: Path, modified: int, size: int) -> Weights | None:
 
     def restore(regime: str, member: int) -> UnrolledNetwork:
         with torch.random.fork_rng(devices=[]):  # loading must not move the caller's generator
-            network = (
-                WithIntervals(**sizes)
-                if regime == "raw"
-                else UnrolledNetwork(**sizes, centred=regime == "table")
-            )
+            network = NETWORKS[regime](**sizes)
         names = network.state_dict()
         network.load_state_dict({n: torch.tensor(arrays[f"{regime}/{member}/{n}"]) for n in names})
         return network.float().eval().requires_grad_(False)

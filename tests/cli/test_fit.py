@@ -84,7 +84,8 @@ def test_rows_without_information_still_get_an_answer(fit, text):
         ("x,y\n1,2\n2,3\n3,\n", ["--ignore", "x"], "No column is left"),
         ("x,y\n1,2\n2,\n", [], "at least 2 rows"),
         ("x,Y1\n1,2\n2,3\n", [], "nearest is 'Y1'"),
-        ("x,y\n1,red\n2,blue\n", [], "must hold numbers"),
+        ("x,y\n1,red\n2,blue\n3,grey\n", [], "neither numbers nor classes"),
+        ("x,y\n1,red\n2,red\n", [], "1 class"),
     ],
 )
 def test_bad_input_is_named_and_nothing_is_written(fit, text, flags, cause):
@@ -97,3 +98,22 @@ def test_an_input_that_links_to_the_default_output_is_safe(fit):
     Path("in.csv").symlink_to("in-predictions.csv")
     with pytest.raises(BenchError, match="never overwritten"):
         fit("x,y\n1,2\n2,3\n3,\n")
+
+
+def test_each_of_several_targets_is_predicted_where_it_is_blank(fit):
+    rows = "".join(f"{i},{2 * i},{'low' if i < 5 else 'high'}\n" for i in range(10))
+    output = fit(f"x,y,kind\n{rows}1.5,,low\n8.5,17,\n", "--target", "kind").stdout
+    answers = pd.read_csv("in-predictions.csv", index_col="row")
+    assert answers["y_predicted"].dropna().to_dict() == {11: pytest.approx(3, abs=0.3)}
+    assert answers["kind_predicted"].dropna().to_dict() == {12: "high"}
+    assert answers.loc[12, "kind_probability_high"] > 0.8
+    assert "log odds of low = " in output and "support nothing" not in output
+
+
+def test_a_numbered_target_can_be_declared_a_class(fit):
+    fit("x,y\n1,07\n2,07\n8,3\n9,3\n0,\n", "--categorical", "y")
+    assert pd.read_csv("in-predictions.csv", dtype=str)["y_predicted"][0] == "07"
+
+
+def test_a_level_typed_in_two_ways_is_pointed_out(fit):
+    assert "both 'Clay.' and 'clay'" in fit("soil,y\nclay,1\nClay.,2\nclay,3\nclay,4\n").stderr

@@ -84,6 +84,15 @@ def test_a_frames_equation_can_be_followed_by_hand():
     np.testing.assert_allclose(fit.predict(new), by_hand)
 
 
+def test_several_targets_are_each_fitted_as_if_alone():
+    both = FewShotRegressor().fit(X[:7, 1:], np.column_stack([Y, X[:, 0]])[:7])
+    alone = FewShotRegressor().fit(X[:7, 1:], X[:7, 0])
+    np.testing.assert_allclose(both.coef_interval()[1], alone.coef_interval())
+    np.testing.assert_allclose(
+        both.predict_interval(X[:, 1:])[:, 1], alone.predict_interval(X[:, 1:])
+    )
+
+
 def test_numbers_can_be_declared_labels():
     fit = FewShotRegressor(categorical=[0]).fit([[1, 2], [3, 1], [1, 5]], [1, 2, 3])
     assert list(fit.features_) == ["x0=1", "x0=3", "x1"]

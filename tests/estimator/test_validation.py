@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from benchmark import FewShotRegressor
-from benchmark.estimator.validation import Validation
+from benchmark.estimator.validation import validate_numbers
 
 
 def test_the_error_is_that_of_refitting_without_each_row():
@@ -14,13 +14,13 @@ def test_the_error_is_that_of_refitting_without_each_row():
         others = np.delete(X, row, 0), np.delete(y, row)
         fit = FewShotRegressor().fit(*others, unlabelled=X[[row]])
         misses.append([fit.predict(X[[row]])[0] - y[row], others[1].mean() - y[row]])
-    validation = Validation.of(FewShotRegressor().fit(X, y))
+    validation = validate_numbers(FewShotRegressor().fit(X, y))
     expected = np.sqrt(np.square(misses).mean(0))
-    assert [validation.error, validation.error_of_mean] == pytest.approx(expected, rel=1e-3)
+    assert [validation.error, validation.baseline_error] == pytest.approx(expected, rel=1e-3)
     assert "nothing" not in validation.verdict
 
 
 def test_noise_is_seldom_called_a_finding():
     rng = np.random.default_rng(0)
     fits = (FewShotRegressor().fit(rng.normal(size=(8, 3)), rng.normal(size=8)) for _ in range(40))
-    assert sum("support nothing" in Validation.of(fit).verdict for fit in fits) >= 35
+    assert sum("support nothing" in validate_numbers(fit).verdict for fit in fits) >= 35
