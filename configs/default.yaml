@@ -16,31 +16,35 @@ show: [error]
 suites:
   other:
     parameters: &tuned
-      # lr, weight_decay and inner_lr are from `bench tune`; docs/methods.md has the command.
-      ours: {lr: 0.0014, weight_decay: 0.099}
-      hyper: {lr: 0.0018, weight_decay: 0.21}
+      # docs/methods.md says how these were chosen.
+      ours: {lr: 0.003, weight_decay: 0.099}
+      hyper: {lr: 0.0062, weight_decay: 0.67}
       mlh: {lr: 0.0018, weight_decay: 0.21}
       r2d2: {lr: 0.0014, weight_decay: 0.099, averaging: 0.99}
       mgp: {lr: 0.0018, weight_decay: 0.21, averaging: 0.99}
+      basis: {lr: 0.003, weight_decay: 0.099}
       shared: {lr: 0.11}
       # Scoring every step would make a table's meta-test six times as long.
       maml: {lr: 0.017, inner_lr: 0.0033, averaging: 0.98, record_steps: false}
   rdata-multi:
     methods: [ours, alone, shared, scaled, ridge, gb+, mean, zero]
-    splits: 10
+    splits: 5
     parameters: *tuned
   rdata-classify:
     methods: [ours, irls, logistic, ridgeclassifier, centroid, gb+, majority]
-    splits: 10
+    splits: 5
     show: [error, log_loss]
-    training: {train_queries: 48, tables_per_step: 8, tasks_per_step: 16, validation_tasks: 8}
+    training: {train_queries: 48, tables_per_step: 8, tasks_per_step: 16, validation_tasks: 16}
     parameters: *tuned
   synthetic:
     shots: [5]
     splits: 10
     pair_by: split
     show: [error, penalties]
-    training: {steps: 2000, check_every: 200}
+    training: {steps: 2000, check_every: 200, validation_tasks: 16}
+    parameters:
+      ours: {steps: 4000, initial_penalty: 0.3, tables_per_step: 4, tasks_per_step: 32, max_cells: null}
+      maml: {steps: 400, record_steps: false}
   sine: &sine
     methods: [maml, fomaml, maml-cosine, reptile, finetune, r2d2, mgp, mean]
     shots: [5]

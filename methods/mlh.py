@@ -19,6 +19,7 @@ class MLH(MetaLearner):
     tables_per_step: PositiveInt = 8
     max_cells: PositiveInt | None = 512
     averaging: Decay = 0.99
+    validation_tasks: PositiveInt = 48
     width: PositiveInt = 32
     depth: Annotated[int, Field(ge=2)] = 2  # linear layers in each feed-forward network
 
@@ -29,20 +30,21 @@ class MLH(MetaLearner):
 class Pooled(nn.Module):
     """The mean of f(context, value) over one axis of a table, f a feed-forward network.
 
-    f's first layer is a sum of two parts and its last is linear, so only the layers between
-    them are applied to every cell.
+    In f's first layer the context sets both the value's slope and an offset. With a fixed slope,
+    training often never found the product of a feature and the target, and predicted 0. f's last
+    layer is linear, so it is applied after the mean.
     """
 
     def __init__(self, width: int, depth: int) -> None:
         super().__init__()
-        self.context = nn.Linear(width, width)
-        self.value = nn.Parameter(torch.empty(width).uniform_(-1, 1))
+        self.offset, self.slope = nn.Linear(width, width), nn.Linear(width, width)
+        nn.init.uniform_(self.slope.bias, -1, 1)
         *layers, last = feed_forward(width, width, width, depth - 1)
         self.cell, self.last = nn.Sequential(nn.LeakyReLU(inplace=True), *layers), last
 
     def forward(self, context: Tensor, values: Tensor, axis: int) -> Tensor:
         # (T, 1, V, H) or (T, N, 1, H), and (T, N, V)
-        cells = torch.addcmul(self.context(context), values[..., None], self.value)
+        cells = torch.addcmul(self.offset(context), values[..., None], self.slope(context))
         return self.last(self.cell(cells).mean(axis, keepdim=True))
 
 

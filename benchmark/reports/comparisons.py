@@ -2,7 +2,7 @@
 
 import itertools
 import shlex
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -105,12 +105,17 @@ def p_value_table(results: Results, shots: int) -> Grid:
 
 
 def provenance_table(results: Results) -> Grid:
+    by_command: defaultdict[str, list[str]] = defaultdict(list)
+    for label, method in results.record["methods"].items():
+        by_command[method["origin"]["id"]].append(label)
     rows = []
-    for command in results.record["commands"]:
-        config, machine, seconds = (
-            command["config"],
-            command["environment"],
-            command["wall_seconds"],
+    for labels in by_command.values():
+        origin = results.record["methods"][labels[0]]["origin"]
+        config, machine = origin["config"] | {"methods": labels}, origin["environment"]
+        keys = {cell["key"] for m in labels for cell in results.record["methods"][m]["cells"]}
+        seconds = sum(
+            header["seconds_trained"] + sum(block["seconds"] for block in header["blocks"])
+            for header in (results.cells[key].header for key in keys & results.cells.keys())
         )
         flags = {
             **{key: ",".join(map(str, config[key])) for key in ("methods", "shots")},
@@ -128,13 +133,13 @@ def provenance_table(results: Results) -> Grid:
             f"bench run {' '.join(words)}",
             (machine["git_commit"] or machine["fewbench"]).replace("-dirty", "")[:10]
             + (" with changes" if "-dirty" in (machine["git_commit"] or "") else ""),
-            f"{machine.get('processor', 'unknown')}, {plural(machine['cores'], 'core')}",
-            "unknown" if seconds is None else f"{seconds / 60:.1f}",
+            f"{machine['processor']}, {plural(machine['cores'], 'core')}",
+            f"{seconds / 60:.1f}",
         ]
         rows.append([Entry(text) for text in cells])
     caption = [
         protocol(results),
-        "Minutes add up the command's attempts, and leave out reused cells.",
+        "Minutes are wall time inside the methods, added over all workers.",
     ]
     return Grid(
         "How these scores were made", ["Command", "Commit", "Hardware", "Minutes"], rows, caption

@@ -46,8 +46,7 @@ def merge(stores: Sequence[Store], run: str | None = None) -> tuple[Results, lis
     if run is not None and run not in by_id:
         raise unknown("run", run, by_id)
     home, reference = by_id[run] if run else [pair for pair in found if pair[0] is stores[0]][-1]
-    merged = Results.load(home, reference | {"methods": dict(reference["methods"])})
-    merged.record["commands"] = commands = list(reference.get("commands", [summary_of(reference)]))
+    merged = Results.load(home, reference | {"methods": with_origin(reference)})
     left_out, matched = [], {home}
     for store, record in sorted(found, key=lambda pair: -pair[1]["started_at"]):
         if reasons := "; ".join(differences(reference, record)):
@@ -56,13 +55,12 @@ def merge(stores: Sequence[Store], run: str | None = None) -> tuple[Results, lis
         matched.add(store)
         wanted = {
             label: method
-            for label, method in record["methods"].items()
+            for label, method in with_origin(record).items()
             if label not in merged.methods or label in merged.problems
         }
         other = Results.load(store, record | {"methods": wanted})
         if finished := [label for label in wanted if label not in other.problems]:
             merged.cells |= other.cells
-            commands += record.get("commands", [summary_of(record)])
         for label in finished:
             merged.record["methods"][label] = wanted[label]
             merged.problems.pop(label, None)
@@ -71,5 +69,7 @@ def merge(stores: Sequence[Store], run: str | None = None) -> tuple[Results, lis
     return merged, left_out
 
 
-def summary_of(record: Record) -> dict[str, Any]:
-    return {key: record.get(key) for key in ("config", "environment", "wall_seconds")}
+def with_origin(record: Record) -> dict[str, Any]:
+    """The record's methods, each noting the command that scored it."""
+    origin = {key: record[key] for key in ("id", "config", "environment")}
+    return {label: {"origin": origin} | method for label, method in record["methods"].items()}

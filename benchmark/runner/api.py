@@ -1,7 +1,6 @@
 """One benchmark run, for both the command and Python."""
 
 import io
-import time
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -123,9 +122,6 @@ def execute(config: Config, how: Execution) -> "Results":
                 details=how.export,
                 checkpoint_seconds=how.checkpoint_seconds,
             )
-    if cells:
-        record["wall_seconds"] += time.time() - record["started_at"]
-        store.save_record(record)
     results = publish(plan, record, store, how.export)
     if tracker:
         tracker.finish(results)
@@ -137,8 +133,6 @@ def start_record(plan: Plan, store: Store) -> Record:
         for note in suite.notes:
             say(note)
     record = make_record(plan)
-    earlier = store.read_json(f"runs/{record['id']}.json") or {}
-    record["wall_seconds"] = earlier.get("wall_seconds", 0.0)
     store.save_record(record)
     for label, method in plan.methods.items():
         if isinstance(method, Failure):

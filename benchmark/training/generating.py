@@ -23,7 +23,11 @@ class EncodesSupport(MetaLearner):
     use_target: bool = True
     # Tables are packed, so many in a step cost little, and they steady the gradient.
     tables_per_step: PositiveInt = 16
-    max_cells: PositiveInt | None = 256
+    tasks_per_step: PositiveInt = 64
+    max_cells: PositiveInt | None = 384
+    validation_tasks: PositiveInt = 48
+    check_every: PositiveInt = 75
+    patience: PositiveInt = 6
     averaging: Decay = 0.99
 
     def step_loss(self, network: Any, groups: list[Tasks]) -> Tensor:
