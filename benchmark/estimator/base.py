@@ -69,8 +69,8 @@ class FewShotEstimator(BaseEstimator):
         return frame.infer_objects() if checked.dtype == object else frame
 
     def _encode(self, frame: pd.DataFrame) -> Array:
-        """With a last column of zeros, so that a table with no usable column still has one."""
-        return np.pad(self.encoder_.transform(frame), ((0, 0), (0, 1)))
+        """A table with no usable column gets one of zeros, as the networks need one."""
+        return self.encoder_.transform(frame) if self.used_.any() else np.zeros((len(frame), 1))
 
     def _categorical_names(self, frame: pd.DataFrame) -> list[str]:
         names = [str(name) for name in frame.columns]
@@ -83,12 +83,12 @@ class FewShotEstimator(BaseEstimator):
 
     def _in_users_units(self, coef: Array) -> tuple[Array, Array]:
         """Slopes (C, F) and intercepts (C,), from C models of the encoded rows."""
-        slopes = coef[:, :-2] / self.encoder_.scales_
+        slopes = coef[:, :-1] / self.encoder_.scales_
         return self._by_feature(slopes, 0.0), coef[:, -1] - slopes @ self.encoder_.means_
 
     def _by_feature(self, values: Array, unused: float) -> Array:
         full = np.full((len(values), len(self.features_)), unused)
-        full[:, self.used_] = values
+        full[:, self.used_] = values[:, : self.used_.sum()]
         return full
 
     def __sklearn_tags__(self) -> Tags:

@@ -61,7 +61,7 @@ class FewShotClassifier(ClassifierMixin, FewShotEstimator):
         self.solver_ = OddsSolver(network, Profile.of_sample(one_task(rows)), len(self.classes_))
         self.odds_, penalties = self.solver_.fit(self.x_, self.y_)
         self.coef_, self.intercept_ = self._in_users_units(self.odds_)
-        self.penalties_ = self._by_feature(penalties[:, :-1], np.inf)
+        self.penalties_ = self._by_feature(penalties, np.inf)
         return self
 
     def predict_proba(self, X: Any) -> Array:

@@ -62,7 +62,7 @@ class FewShotRegressor(MultiOutputMixin, RegressorMixin, FewShotEstimator):
         self.y_, self._targets = y.reshape(len(y), -1), 0 if y.ndim == 1 else slice(None)
         self.equations_ = [Equation.fit(self.solver_, self.x_, target) for target in self.y_.T]
         coef, intercept = self._in_users_units(np.stack([one.coef for one in self.equations_]))
-        penalties = np.stack([one.penalties[:-1] for one in self.equations_])
+        penalties = np.stack([one.penalties for one in self.equations_])
         self.coef_, self.intercept_ = coef[self._targets], intercept[self._targets]
         self.penalties_ = self._by_feature(penalties, np.inf)[self._targets]
         self.bounds_ = np.array([one.bounds for one in self.equations_])[self._targets]
@@ -82,8 +82,8 @@ class FewShotRegressor(MultiOutputMixin, RegressorMixin, FewShotEstimator):
         check_is_fitted(self, "coef_")
         level = checked_level(level)
         half = np.stack([known.of_slopes(level) * scale for known, scale in self._uncertainties()])
-        varies = np.ptp(self.solver_.rows[:, :-1], axis=0) > 0  # of the others nothing is known
-        half = np.where(varies, half[:, :-1] / self.encoder_.scales_, np.inf)
+        varies = np.ptp(self.solver_.rows, axis=0) > 0  # of the others nothing is known
+        half = np.where(varies, half / self.encoder_.scales_, np.inf)
         return around(self.coef_, self._by_feature(half, np.inf)[self._targets])
 
     def _predict(self, x: Array) -> Array:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
@@ -28,12 +28,14 @@ class UnrolledLearner(MetaLearner, LinearMethod):
     prior_mean: bool = True
     synthetic: Share = 0.85  # of the training tasks
 
-    steps: PositiveInt = 1500
+    steps: PositiveInt = 1200
     lr: PositiveFloat = 4e-3
     weight_decay: NonNegativeFloat = 0.1
     tasks_per_step: PositiveInt = 64
     augment: Share = 0.8
-    check_every: PositiveInt = 500  # a few tables' error is too noisy to choose among many checks
+    check_every: PositiveInt = 400  # a few tables' error is too noisy to choose among many checks
+
+    kinds: ClassVar[tuple[str, ...]] = ("table",)
 
     def build(self) -> UnrolledNetwork:
         return UnrolledNetwork(

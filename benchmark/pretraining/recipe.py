@@ -1,5 +1,6 @@
 """How the shipped weights are made."""
 
+import gc
 import math
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -34,7 +35,7 @@ REGIMES = {
     "table": Regime(UnrolledLearner, SHOTS, averaged=True),
     "support": Regime(UnrolledLearner, SHOTS, averaged=True),
     "raw": Regime(RawLearner, RAW_SHOTS, 2.0),
-    "classes": Regime(ClassLearner, CLASS_SHOTS, 0.75),
+    "classes": Regime(ClassLearner, CLASS_SHOTS, 0.5),
 }
 
 
@@ -53,6 +54,7 @@ def pretrain(
         for member in range(count):
             report(f"Training the {regime} network {member + 1} of {count}.")
             trained.append(train_member(regime, corpus, steps, seed * members + member))
+            gc.collect()  # a finished trainer holds its made-up tables in a cycle
     sizes = {"width": UnrolledLearner.width, "rounds": UnrolledLearner.rounds}
     return Weights(networks, trained_on, {"steps": steps, "seed": seed, **sizes})
 
