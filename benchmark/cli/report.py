@@ -1,28 +1,14 @@
 """`bench report`."""
 
-import tarfile
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from typer import Option
 
 from benchmark import DEFAULT_OUT
 from benchmark.cli import options
-from benchmark.errors import BenchError, unknown
-
-
-def unpacked(path: Path, stack: ExitStack) -> Path:
-    if not path.is_file():
-        return path
-    folder = Path(stack.enter_context(TemporaryDirectory()))
-    try:
-        with tarfile.open(path) as archive:
-            archive.extractall(folder, filter="data")
-    except (tarfile.TarError, EOFError):
-        raise BenchError(f"{path} is neither a run folder nor a file from --archive.") from None
-    return folder
+from benchmark.errors import unknown
 
 
 def report(
@@ -45,16 +31,15 @@ def report(
 ) -> None:
     """Write tables, figures and a web page from stored scores."""
     from benchmark.plugins.spec import parse_spec, split_list
-    from benchmark.reports.merge import merge
+    from benchmark.reports.merge import merge, open_store
     from benchmark.reports.report import write_archive, write_report
     from benchmark.reports.text import print_tables
     from benchmark.runner.progress import say
-    from benchmark.runner.store import Store
     from benchmark.runner.tracking import Tracker
 
     first, *_ = paths = out or [DEFAULT_OUT]
     with ExitStack() as stack:
-        stores = [Store(unpacked(path, stack)) for path in paths]
+        stores = [open_store(path, stack) for path in paths]
         results, left_out = merge(stores, run)
     for line in left_out:
         say(line)

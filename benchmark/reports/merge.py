@@ -1,11 +1,28 @@
 """Putting together the commands that scored the same episodes."""
 
+import tarfile
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmark.errors import BenchError, unknown
 from benchmark.reports.results import Results
 from benchmark.runner.store import Record, Store
+
+
+def open_store(path: Path, stack: ExitStack) -> Store:
+    """A run folder, or an archive of one unpacked until `stack` closes."""
+    if not path.is_file():
+        return Store(path)
+    folder = Path(stack.enter_context(TemporaryDirectory()))
+    try:
+        with tarfile.open(path) as archive:
+            archive.extractall(folder, filter="data")
+    except (tarfile.TarError, EOFError):
+        raise BenchError(f"{path} is neither a run folder nor a file from --archive.") from None
+    return Store(folder)
 
 
 def episode_settings(record: Record) -> dict[str, Any]:
