@@ -16,7 +16,7 @@ from benchmark.data.table import Array
 def pack(header: dict[str, Any], arrays: dict[str, Array]) -> bytes:
     # safetensors writes the underlying buffer and ignores strides.
     dense = {name: array.copy(order="C") for name, array in arrays.items()}
-    return save(dense, metadata={"fewbench": json.dumps(header)})
+    return save(dense, metadata={"fewbench": json.dumps(header, default=str)})
 
 
 def unpack(content: bytes) -> tuple[dict[str, Any], dict[str, Array]]:

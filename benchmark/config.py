@@ -80,17 +80,21 @@ def find_config(name: str, beside: Path) -> Path:
     raise unknown("config", name, built_in)
 
 
-def read_layers(path: Path, visited: tuple[Path, ...] = ()) -> list[Layer]:
+def read_layers(path: Path, visited: tuple[Path, ...] = ()) -> dict[Path, Layer]:
     """The files that a config `extends`, from `default` up, and then its own."""
     if path in visited:
         raise BenchError(f"The config {path} extends itself.")
     layer = read_yaml(path) or {}
     if not isinstance(layer, dict):
         raise BenchError(f"{path} must hold lines of `key: value`.")
+    for key in ("suite", "train_suite", "splits"):  # a path may be given from the file's folder
+        name = layer.get(key)
+        if isinstance(name, str) and name not in list_suites() and (path.parent / name).exists():
+            layer[key] = str(path.parent / name)
     if path == FOLDER / "default.yaml":
-        return [layer]
+        return {path: layer}
     parent = find_config(str(layer.pop("extends", "default")), path.parent)
-    return [*read_layers(parent, (*visited, path)), layer]
+    return read_layers(parent, (*visited, path)) | {path: layer}
 
 
 def merge(layers: list[Layer], flags: Layer) -> Layer:
@@ -140,7 +144,8 @@ def load_config(name: str | Path = "default", **flags: Any) -> Config:
     """A config by name or file, under the flags that are not None."""
     path = find_config(str(name), Path())
     given = {key: value for key, value in flags.items() if value is not None}
-    merged = merge(read_layers(path), given) | {"name": path.stem}
+    merged = merge(list(read_layers(path).values()), given)
+    merged["name"] = path.stem if path.parent == FOLDER else path.name
     for key in ("methods", "shots", "show"):
         if isinstance(merged[key], str | int):
             merged[key] = split_list(str(merged[key]))

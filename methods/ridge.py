@@ -1,9 +1,10 @@
 """Ridge regression, its weight chosen by leave-one-out from 0.1, 1 and 10."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
-from pydantic import PositiveFloat
+from pydantic import Field, PositiveFloat
 
 from benchmark.data.table import Array
 from benchmark.plugins.method import BatchedLinearMethod
@@ -13,7 +14,11 @@ from benchmark.plugins.method import BatchedLinearMethod
 class Ridge(BatchedLinearMethod):
     """scikit-learn's `RidgeCV`, for all episodes at once."""
 
-    alphas: PositiveFloat | tuple[PositiveFloat, ...] = (0.1, 1.0, 10.0)
+    alphas: PositiveFloat | Annotated[tuple[PositiveFloat, ...], Field(min_length=1)] = (
+        0.1,
+        1.0,
+        10.0,
+    )
 
     def solve(self, X: Array, y: Array) -> Array:  # (E, N, M), (E, N) -> (E, M + 1)
         x_mean, y_mean = X.mean(1, keepdims=True), y.mean(1, keepdims=True)

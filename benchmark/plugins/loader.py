@@ -3,6 +3,7 @@
 import inspect
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from importlib.abc import MetaPathFinder, SourceLoader
 from importlib.machinery import ModuleSpec
@@ -10,6 +11,7 @@ from importlib.util import spec_from_file_location
 from types import ModuleType
 from typing import Any
 
+import cloudpickle
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from benchmark.errors import BenchError, unknown
@@ -36,6 +38,11 @@ class Snapshot(MetaPathFinder, SourceLoader):  # type: ignore[misc]
         if any(name.startswith(f"{fullname}.") for name in self.modules):
             return ModuleSpec(fullname, None, is_package=True)
         return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        # joblib's processes cannot import these, so their functions must be sent whole.
+        cloudpickle.register_pickle_by_value(module)
 
     def get_filename(self, fullname: str) -> str:
         return str(self.modules[fullname].path)
@@ -73,6 +80,8 @@ def import_class(plugin: Plugin, modules: dict[str, Module]) -> type:
 def checked(cls: type, name: str, parameters: dict[str, Any]) -> dict[str, Any]:
     """`parameters` converted to the constructor's annotated types, or an error naming one."""
     declared = inspect.signature(cls).parameters
+    with suppress(NameError):  # a name imported only for type checkers
+        declared = inspect.signature(cls, eval_str=True).parameters
     named = {key: p for key, p in declared.items() if p.kind is not p.VAR_KEYWORD}
     takes_any = len(named) < len(declared)
     result = dict(parameters)
@@ -94,7 +103,8 @@ def checked(cls: type, name: str, parameters: dict[str, Any]) -> dict[str, Any]:
     return result
 
 
-def build(cls: type, parameters: dict[str, Any]) -> Method:
+def build(cls: type, name: str, parameters: dict[str, Any]) -> Method:
+    parameters = checked(cls, name, parameters)
     if issubclass(cls, Method):
         return cls(**parameters)
     from benchmark.plugins.scikit import imported

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import re
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
@@ -111,17 +112,19 @@ def statements(node: ast.AST) -> Iterator[ast.AST]:
 
 
 @cache
-def imports_of(source: bytes, package: str) -> list[str]:
+def imports_of(source: bytes, path: Path, package: str) -> list[str]:
     """Names that may be modules: `from a import b` gives both `a` and `a.b`."""
     names = []
-    for node in statements(ast.parse(source)):
+    for node in statements(ast.parse(source, path)):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.level <= len(package and package.split(".")):
             base = resolve_name("." * node.level + (node.module or ""), package)
             homes = HOMES if base == "benchmark" else {}
             names += [base, *(homes.get(a.name, f"{base}.{a.name}") for a in node.names)]
-    return names
+    attributes = (name.decode() for name in re.findall(rb"\bbenchmark\.(\w+)", source))
+    whole = re.search(rb"^\s*import benchmark\b", source, re.MULTILINE)
+    return names + [HOMES[name] for name in attributes if whole and name in HOMES]
 
 
 def trace(plugin: Plugin, also: Iterable[str] = ()) -> Sources:
@@ -147,7 +150,7 @@ def trace(plugin: Plugin, also: Iterable[str] = ()) -> Sources:
                 sources.user_modules[name] = Module(path, source)
             if path.suffix == ".py":
                 package = name if path.stem == "__init__" else name.rpartition(".")[0]
-                waiting += imports_of(source, package)
+                waiting += imports_of(source, path, package)
         elif name == top:
             distributions += distributions_by_module().get(top, [])
     while distributions:

@@ -105,14 +105,15 @@ def p_value_table(results: Results, shots: int) -> Grid:
 
 
 def provenance_table(results: Results) -> Grid:
+    methods = results.record["methods"]
     by_command: defaultdict[str, list[str]] = defaultdict(list)
-    for label, method in results.record["methods"].items():
+    for label, method in methods.items():
         by_command[method["origin"]["id"]].append(label)
     rows = []
     for labels in by_command.values():
-        origin = results.record["methods"][labels[0]]["origin"]
+        origin = methods[labels[0]]["origin"]
         config, machine = origin["config"] | {"methods": labels}, origin["environment"]
-        keys = {cell["key"] for m in labels for cell in results.record["methods"][m]["cells"]}
+        keys = {cell["key"] for m in labels for cell in methods[m]["cells"]}
         seconds = sum(
             header["seconds_trained"] + sum(block["seconds"] for block in header["blocks"])
             for header in (results.cells[key].header for key in keys & results.cells.keys())
@@ -123,11 +124,11 @@ def provenance_table(results: Results) -> Grid:
             **{key: config[key] for key in ("target_scale", "seed", "train_seed")},
             "splits": config["splits"] if isinstance(config["splits"], int) else "FILE",
             "config": config["name"],
+            "plugins": "FOLDER" if any(methods[m].get("from_folder") for m in labels) else None,
         }
+        pairs = [*flags.items(), *(("together", ",".join(names)) for names in config["together"])]
         words = (
-            f"--{k.replace('_', '-')} {shlex.quote(str(v))}"
-            for k, v in flags.items()
-            if v is not None
+            f"--{k.replace('_', '-')} {shlex.quote(str(v))}" for k, v in pairs if v is not None
         )
         cells = [
             f"bench run {' '.join(words)}",

@@ -52,8 +52,8 @@ def differences(reference: Record, other: Record) -> Iterator[str]:
 def merge(stores: Sequence[Store], run: str | None = None) -> tuple[Results, list[str]]:
     """The first folder's latest command, or `run`, with the methods of all that match it.
 
-    Where several scored one method, the latest that finished it counts. Also returns a line for
-    each command that was left out.
+    Where several scored one method, the latest counts; an older version never stands in for one
+    that failed. Also returns a line for each command that was left out.
     """
     found = [(store, record) for store in stores for record in store.records()]
     for store in stores:
@@ -73,7 +73,8 @@ def merge(stores: Sequence[Store], run: str | None = None) -> tuple[Results, lis
         wanted = {
             label: method
             for label, method in with_origin(record).items()
-            if label not in merged.methods or label in merged.problems
+            if label not in merged.methods
+            or (label in merged.problems and method["key"] == reference["methods"][label]["key"])
         }
         other = Results.load(store, record | {"methods": wanted})
         if finished := [label for label in wanted if label not in other.problems]:

@@ -1,6 +1,7 @@
 """Result tables as plain entries, for any format to render."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
@@ -66,6 +67,17 @@ def protocol(results: Results) -> str:
     )
 
 
+def made_otherwise(results: Results) -> list[str]:
+    """Notes on merged rows that the caption's config does not describe."""
+    config, rows = results.record["config"], defaultdict(list)
+    for label, method in results.record["methods"].items():
+        own = method.get("origin", results.record)["config"]
+        keys = ("name", "training", "model_per_shots", "train_seed")
+        if changes := [f"{key} {own[key]}" for key in keys if own[key] != config[key]]:
+            rows[", ".join(changes)].append(label)
+    return [f"From a config with {text}: {', '.join(labels)}." for text, labels in rows.items()]
+
+
 def footnotes(results: Results) -> dict[str, tuple[str, list[str]]]:
     """By mark: what it says, and the methods that carry it."""
     methods = results.record["methods"]
@@ -102,6 +114,7 @@ def by_shots(
         rows,
         [
             protocol(results),
+            *made_otherwise(results),
             *caption,
             *(f"{mark} {text}" for mark, (text, _) in notes.items()),
             *results.problems.values(),

@@ -32,7 +32,10 @@ def render(grid: Grid, terminal: bool) -> str:
 
 def as_text(results: Results, terminal: bool = False) -> str:
     grids = (TABLES[name](results) for name in results.record["config"]["show"])
-    return "\n".join(render(grid, terminal) for grid in grids if grid.rows)
+    return "\n".join(
+        render(grid, terminal) if grid.rows else f"{grid.title}: none of these methods has any.\n"
+        for grid in grids
+    )
 
 
 def print_tables(results: Results) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 from benchmark.archive import write_atomically
 from benchmark.data.table import Task
 from benchmark.errors import BenchError
-from benchmark.plugins.describe import Description
+from benchmark.plugins.describe import PARAMETER, Description
 from benchmark.plugins.sources import Module
 from benchmark.runner.cell import Job, Outcome
 from benchmark.runner.failure import Failure
@@ -32,11 +32,11 @@ def with_local_files(method: Description, root: Path) -> Description:
     modules = method.sources.user_modules
     return replace(
         method,
-        parameters={
-            name: moved(method.files[str(value)][0])
-            if str(value) in method.files and isinstance(value, Path)
-            else value
-            for name, value in method.parameters.items()
+        parameters=method.parameters
+        | {
+            name.removeprefix(PARAMETER): moved(path)
+            for name, (path, _) in method.files.items()
+            if name.startswith(PARAMETER)
         },
         sources=replace(
             method.sources,

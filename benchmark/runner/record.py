@@ -41,7 +41,8 @@ def method_entry(plan: Plan, label: str) -> dict[str, Any]:
     return {
         "key": method.key,
         "plugin": method.plugin.name,
-        "parameters": method.defaults | method.parameters,
+        "from_folder": bool(method.plugin.file) and not method.plugin.built_in,
+        "parameters": method.settings,
         "libraries": method.sources.libraries,
         "meta_learns": method.meta_learns,
         "reads_unlabelled": method.reads_unlabelled,

@@ -118,7 +118,7 @@ def score_table(method: Method, rows: EpisodeRows, protocol: Protocol, details: 
     table, scorer = rows.table, Scorer(method, protocol)
     others = len(table.y) - rows.shots
     count = others if protocol.queries == "all" else min(protocol.queries, others)
-    by_moments = count == others and isinstance(method, LinearMethod)
+    by_moments = count == others and isinstance(method, LinearMethod) and not method.reads_queries
     asked = min(count, PROBE_QUERIES) if by_moments else count
 
     def query_rows(episodes: range, support: Array, size: int) -> Array:

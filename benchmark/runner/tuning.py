@@ -12,7 +12,7 @@ from filelock import FileLock
 from optuna.trial import TrialState
 
 from benchmark.archive import hash_of, seed_of, write_atomically
-from benchmark.config import Config
+from benchmark.config import Config, find_config, read_layers
 from benchmark.data.splits import marks, without
 from benchmark.data.suites import load_suite
 from benchmark.data.table import Suite
@@ -58,6 +58,8 @@ def suggest(trial: optuna.Trial, space: Mapping[str, Any]) -> dict[str, Any]:
         if isinstance(choices, list):
             values[name] = trial.suggest_categorical(name, choices)
             continue
+        if not isinstance(choices, tuple) or len(choices) != 2:
+            raise BenchError(f"search_space[{name!r}] must be a (low, high) pair or a list.")
         low, high = choices
         log = 0 < 10 * low <= high
         if isinstance(low, int) and isinstance(high, int):
@@ -107,7 +109,8 @@ class Search:
             state, error = self.evaluate(trial, candidate, f"tuning trial {ended}")
             trial.set_user_attr("ended", True)
             study.tell(trial, error if state == TrialState.COMPLETE else None, state)
-            say(f"Trial {ended + 1} of {trials}: {candidate} {state.name.lower()} at {error:.4f}")
+            outcome = f"{state.name.lower()} at {abs(error):.4f}"
+            say(f"Trial {ended + 1} of {trials}: {candidate} {outcome}")
         if not study.get_trials(states=[TrialState.COMPLETE]):
             raise BenchError(
                 f"Every trial of {label} failed; see {self.store.folder / 'failures'}."
@@ -130,14 +133,14 @@ class Search:
             error = sum(results.by_unit(label, n).mean() for n in results.shots) / len(
                 results.shots
             )
-            trial.report(error, done)
+            trial.report(results.sign * error, done)
             if done < count and trial.should_prune():
                 state = TrialState.PRUNED
                 break
         self.store.save_record(results.record)
         if self.tracker:
             self.tracker.sync([results.record], results)
-        return state, error
+        return state, results.sign * error
 
 
 def tune(
@@ -145,6 +148,8 @@ def tune(
 ) -> None:
     """Write a config that extends `base` with each method's best parameters."""
     optuna.logging.set_verbosity(optuna.logging.ERROR)
+    if output.resolve() in read_layers(find_config(base, Path())):
+        raise BenchError(f"The result would overwrite {output}, which it extends. Use --output.")
     suite = tuning_suite(config, holdout, how.data_dir)
     with closing(LocalPool(how.jobs, how.timeout)) as pool:
         search = Search(config, suite, how, pool)

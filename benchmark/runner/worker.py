@@ -1,11 +1,13 @@
 """A handle on a worker process, which can be killed and replaced."""
 
+import math
 import os
 import pickle
 import select
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -29,6 +31,7 @@ ENVIRONMENT = {
     "MALLOC_MMAP_THRESHOLD_": str(2**25),
     "MALLOC_TRIM_THRESHOLD_": str(2**29),
 }
+POLL_MILLISECONDS = 100
 LOAD_SECONDS = 300.0
 LOAD_SECONDS_WITH_TIMEOUT = 45.0
 
@@ -59,7 +62,7 @@ class Worker:
         return self.process
 
     def kill(self) -> None:
-        if (process := self.process) and process.returncode is None:
+        if process := self.process:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
 
@@ -84,12 +87,17 @@ class Worker:
         with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
             pickle.dump((action, arguments), process.stdin, protocol=5)
             process.stdin.flush()
+            deadline = time.monotonic() + (math.inf if limit is None else limit)
             poll = select.poll()
             poll.register(process.stdout, select.POLLIN)
-            if not poll.poll(None if limit is None else max(limit, 0) * 1000):
-                self.discard()
-                return Failure(f"timed out after {self.timeout if action == 'run' else limit:g} s")
-            return pickle.load(process.stdout)
+            # A plugin's forked child can hold the pipe open after the worker has died.
+            while process.poll() is None:
+                if poll.poll(POLL_MILLISECONDS):
+                    return pickle.load(process.stdout)
+                if time.monotonic() > deadline:
+                    self.discard()
+                    allowed = self.timeout if action == "run" else limit
+                    return Failure(f"timed out after {allowed:g} s")
         status = self.discard()
         how = (
             f"signal {-status} ({signal.strsignal(-status)})" if status < 0 else f"status {status}"
@@ -107,7 +115,10 @@ class Worker:
         self, label: str, plugin: Plugin, training: dict[str, Any], given: dict[str, Any]
     ) -> Description | Failure:
         self.admit(plugin, object())
-        return self.ask("describe", label, plugin, training, given, limit=self.load_limit)
+        answer = self.ask("describe", label, plugin, training, given, limit=self.load_limit)
+        if self.guest and isinstance(answer, Description):
+            self.guest = answer.key  # it may go on to run this method's cells
+        return answer
 
     def check(self, method: Description) -> list[Verdict] | Failure:
         self.admit(method.plugin, method.key)

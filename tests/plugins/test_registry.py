@@ -5,6 +5,7 @@ from benchmark import BenchError
 from benchmark.data.episodes import EpisodeRows
 from benchmark.data.suites import load_suite
 from benchmark.plugins.registry import Registry
+from benchmark.plugins.sources import trace
 from benchmark.plugins.spec import parse_spec, split_list
 
 
@@ -70,3 +71,43 @@ def test_a_scikit_learn_regressor_runs_by_import_path(bench):
     assert score["value"] == pytest.approx(
         (errors.sum() - errors[support].sum()) / (len(errors) - 3)
     )
+
+
+FEATURES = """
+from __future__ import annotations
+import enum, joblib, numpy as np
+from pathlib import Path
+from benchmark import Method
+
+class Sign(enum.Enum):
+    plus, minus = "plus", "minus"
+
+def read(file):
+    return float(file.read_text())
+
+class Rich(Method):
+    def __init__(self, *, sign: Sign = Sign.plus, file: Path = Path("value.txt")):
+        self.sign, self.file = sign, file
+
+    def fit_support(self, X, y):
+        [self.value] = joblib.Parallel(2)([joblib.delayed(read)(self.file)])
+
+    def predict(self, X):
+        return np.full(len(X), self.value if self.sign is Sign.minus else 0.0)
+"""
+
+
+def test_a_plugin_may_use_its_own_types_files_and_processes(bench):
+    (bench.plugins / "rich.py").write_text(FEATURES)
+    for value in (10, 20):
+        (bench.folder / "value.txt").write_text(str(value))
+        bench.run("rich[sign=minus]", "--splits", "1")
+        assert bench.scores()["value"].mean() == pytest.approx(value**2, rel=0.1)
+
+
+def test_names_reached_as_attributes_of_the_package_are_traced(bench):
+    (bench.plugins / "own.py").write_text("import benchmark\nclass Own(benchmark.MetaLearner): ...")
+    sources = trace(Registry([bench.plugins]).plugins["own"])
+    assert "benchmark.training.loop" in sources.project
+    assert "lightning" in sources.libraries
+    assert "torch" not in trace(Registry().plugins["ridge"]).libraries

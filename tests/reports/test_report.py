@@ -10,6 +10,9 @@ import pytest
 from scipy.stats import rankdata
 
 from benchmark.reports.figures import unseparated_groups
+from benchmark.reports.merge import merge
+from benchmark.reports.text import as_text
+from benchmark.runner.store import Store
 
 NAMES = ["<b>a_1 & 50%", "=1+1", r"[x] $\frac$ #|*~^{"]
 
@@ -79,3 +82,13 @@ def test_bars_join_only_methods_that_no_test_separates():
     separated = np.zeros((5, 5), bool)
     separated[[0, 0, 0, 1, 2, 3], [2, 3, 4, 4, 4, 4]] = True
     assert list(unseparated_groups(separated)) == [(0, 1), (1, 3)]
+
+
+def test_a_report_hides_neither_a_failure_nor_another_config(bench):
+    bench.plugin("mine")
+    bench.run("mine,zero", "--config", "quick")
+    bench.plugin("mine", extra="raise ValueError")
+    bench.run("mine,mean", status=1)
+    table = as_text(merge([Store(bench.folder / "out")])[0])
+    assert re.search(r"^mine +failed$", table, re.M)
+    assert re.search(r"From a config with name quick.*: zero", table)

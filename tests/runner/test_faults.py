@@ -70,7 +70,10 @@ def test_each_kind_of_fault_fails_only_its_own_cells(bench):
         "raises": ("raise KeyError('my bug')", "KeyError: 'my bug'"),
         "nan": ("self.value_ = np.nan", "NaN"),
         "exits": ("sys.exit(0)", "SystemExit"),
-        "crashes": ("os.kill(os.getpid(), 9)", "died with signal 9"),
+        "crashes": (
+            "os.kill(os.getpid(), 9) if os.fork() else time.sleep(600)",
+            "died with signal 9",
+        ),
         "hangs": ("time.sleep(600)", "timed out after 2 s"),
     }
     for name, (action, _) in faults.items():

@@ -39,3 +39,31 @@ def test_a_study_prunes_resumes_and_never_meets_a_test_table(bench):
     assert seen
     assert seen.isdisjoint((bench.folder / "seen.txt").read_text().split())
     assert "was tuned on" in bench.run("tunable", "--config", "out/tuned.yaml", status=2).stderr
+
+
+FLIP = """
+from benchmark.methods.centroid import Centroid
+
+class Flip(Centroid):
+    search_space = {"flip": [0, 1]}
+
+    def __init__(self, *, flip: int = 0):
+        self.flip = flip
+
+    def predict(self, X):
+        return super().predict(X) ^ self.flip
+"""
+
+
+def test_accuracy_is_maximised_and_a_config_is_not_overwritten_by_its_child(bench):
+    (bench.plugins / "flip.py").write_text(FLIP)
+    pd.DataFrame({"x": [i**2 / 7 for i in range(20)], "y": ["a"] * 10 + ["b"] * 10}).to_csv(
+        bench.folder / "t.csv", index=False
+    )
+    (bench.folder / "suite.yaml").write_text("class: y")
+    command = ["tune", "--methods", "flip", "--suite", "t.csv", "--plugins", "plugins"]
+    command += ["--shots", "3", "--splits", "1", "--out", "out", "--no-tracking"]
+    result = bench(*command)
+    assert "flip=1" in result.stderr
+    assert "flip: 0" in result.stdout
+    assert "overwrite" in bench(*command, "--config", "out/tuned.yaml", status=2).stderr
