@@ -40,7 +40,8 @@ def ui(
         raise BenchError(f"Port {port} is in use. Choose another with --port.")
     tracker = Tracker(store, None)
     tracker.sync(records, None)
-    link = f"http://{HOST}:{port}/#/experiments/{tracker.experiment}/runs?workflowType=machine_learning"
+    view = "workflowType=machine_learning&orderByKey=metrics.%60test_mse%60&orderByAsc=true"
+    link = f"http://{HOST}:{port}/#/experiments/{tracker.experiment}/runs?{view}"
     server = subprocess.Popen(
         [
             *(sys.executable, "-m", "mlflow", "server", "--backend-store-uri", tracker.uri),

@@ -96,6 +96,12 @@ class Numerals:
             marks = {"."}
         thousands = "," if marks == {"."} else "."
         plain = self.digits.str.replace(f"[{thousands}{_GROUP_MARKS}]", "", regex=True)
+        plain = plain.str.normalize("NFKC")  # full-width digits
+        if (foreign := plain.str.contains("[^ -~]")).any():
+            raise BenchError(
+                f"Column {self.written.name!r} has {_cite(self.written, foreign)}. "
+                "Write its numbers with the digits 0 to 9."
+            )
         values = plain.str.replace(",", ".").astype("float64[pyarrow]").astype("float64")
         return values.reindex(self.written.index)
 

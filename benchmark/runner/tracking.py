@@ -20,6 +20,8 @@ from benchmark.runner.progress import say
 from benchmark.runner.store import Record, Store, rows_of
 
 EXPERIMENT = "fewbench"
+#: Without it the web interface shows runs as evaluations of language models.
+EXPERIMENT_TAGS = {"mlflow.experimentKind": "custom_model_development"}
 SYNC_SECONDS = 120.0
 #: MLflow reads these when it is imported. The first two stop calls to the outside.
 ENVIRONMENT = {
@@ -107,7 +109,7 @@ class Tracker:
             return found.experiment_id
         served = self.uri.startswith(("http", "databricks"))
         root = None if served else (self.store.folder / "artifacts").as_uri()
-        return client.create_experiment(EXPERIMENT, root)
+        return client.create_experiment(EXPERIMENT, root, EXPERIMENT_TAGS)
 
     def check(self) -> None:
         """Refuse a missing driver, and warn of a server that does not answer, before a long run."""

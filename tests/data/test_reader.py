@@ -175,3 +175,9 @@ def test_too_many_rows_are_refused(tmp_path, monkeypatch, writer):
     getattr(pd.DataFrame({"x": range(6), "y": range(6)}), f"to_{writer}")(path, index=False)
     with pytest.raises(BenchError, match="6 rows are over the limit of 5"):
         read_frame(path)
+
+
+def test_full_width_digits_are_numbers_and_other_scripts_are_named(read):
+    assert values(read("a,b\n\uff16\uff12,1\n7,2\n"))["a"] == [62, 7]
+    with pytest.raises(BenchError, match="Column 'a'"):
+        read("a,b\n\u0666,1\n7,2\n8,3\n")
