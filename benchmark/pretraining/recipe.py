@@ -35,7 +35,7 @@ REGIMES = {
     "table": Regime(UnrolledLearner, SHOTS, averaged=True),
     "support": Regime(UnrolledLearner, SHOTS, averaged=True),
     "raw": Regime(RawLearner, RAW_SHOTS, 2.0),
-    "classes": Regime(ClassLearner, CLASS_SHOTS, 0.5),
+    "classes": Regime(ClassLearner, CLASS_SHOTS, 0.25),
 }
 
 

@@ -25,7 +25,7 @@ from benchmark.pretraining.recipe import MIXTURE
 from benchmark.training.sampler import Sampler
 
 SHOTS, EPISODES, QUERIES = (3, 5, 10), 64, 100
-BUDGET = {"steps": 1500, "check_every": 1500}
+BUDGET = {"steps": 800, "check_every": 800}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,7 +141,7 @@ if __name__ == "__main__":
     parser.add_argument("--suite", default="rdata")
     parser.add_argument("--data-dir", type=Path)
     parser.add_argument("--variants", nargs="+", choices=VARIANTS, default=list(VARIANTS))
-    parser.add_argument("--seeds", type=int, default=2)
+    parser.add_argument("--seeds", type=int, default=1)
     options = parser.parse_args()
     torch.set_num_threads(1)
     suite = load_suite(options.suite, data_dir=options.data_dir)

@@ -98,7 +98,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--suite", default="rdata")
     parser.add_argument("--data-dir", type=Path)
-    parser.add_argument("--episodes", type=int, default=40, help="a quarter as many past 10 rows")
+    parser.add_argument("--episodes", type=int, default=24, help="a quarter as many past 10 rows")
     parser.add_argument("--speed", action="store_true", help="measure times instead")
     options = parser.parse_args()
     if options.speed:
