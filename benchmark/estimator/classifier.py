@@ -68,6 +68,8 @@ class FewShotClassifier(ClassifierMixin, FewShotEstimator):
         """(Q, K), in the order of `classes_`."""
         values = torch.from_numpy(log_odds(self._queries(X), self.odds_))
         chances = probability(values, len(self.y_)).numpy()
+        if len(self.classes_) > 2:  # that one fit says yes and all the others no
+            chances = chances / (1 - chances)
         return chances / chances.sum(1, keepdims=True)
 
     def predict(self, X: Any) -> Array:

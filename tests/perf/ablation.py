@@ -25,7 +25,7 @@ from benchmark.pretraining.recipe import MIXTURE
 from benchmark.training.sampler import Sampler
 
 SHOTS, EPISODES, QUERIES = (3, 5, 10), 64, 100
-BUDGET = {"steps": 800, "check_every": 800}
+BUDGET = {"steps": 600, "check_every": 600}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,17 +80,17 @@ def without(part, **options):
 FULL = BUDGET | MIXTURE
 VARIANTS = {
     "Unrolled": lambda: Unrolled(**FULL),
+    "Ours, same tasks": lambda: with_same_tasks(Ours),
+    "MLH, same tasks": lambda: with_same_tasks(MLH),
+    "Scaled": Scaled,
     "no unlabelled rows": lambda: Unrolled(**FULL, reads_unlabelled=False),
+    "no made-up tables": lambda: Unrolled(**FULL | {"synthetic": 0}),
+    "no real tables": lambda: Unrolled(**FULL | {"synthetic": 1}),
+    "no stand-in targets": lambda: Unrolled(**FULL | {"augment": 0}),
     "no prior mean": lambda: Unrolled(**FULL, prior_mean=False),
     "one round": lambda: Unrolled(**FULL, rounds=1),
     "no feedback": lambda: without("feedback", **FULL),
     "no neighbours": lambda: without("neighbours", **FULL),
-    "no made-up tables": lambda: Unrolled(**FULL | {"synthetic": 0}),
-    "no real tables": lambda: Unrolled(**FULL | {"synthetic": 1}),
-    "no stand-in targets": lambda: Unrolled(**FULL | {"augment": 0}),
-    "Ours, same tasks": lambda: with_same_tasks(Ours),
-    "MLH, same tasks": lambda: with_same_tasks(MLH),
-    "Scaled": Scaled,
 }
 
 
