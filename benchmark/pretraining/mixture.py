@@ -66,7 +66,7 @@ class TaskSource:
         kept: Array = np.abs(self.profile[1][target]) < NEAR_COPY
         kept[target] = False
         if rng.random() < 0.5:
-            kept[:-1] &= rng.random(self.width)[self.groups] < rng.uniform(0.4, 1)
+            kept[:-1] &= np.take(rng.random(self.width), self.groups) < rng.uniform(0.4, 1)
         return np.append(np.flatnonzero(kept), target) if kept.any() else np.arange(self.width + 1)
 
 
