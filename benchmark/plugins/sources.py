@@ -80,6 +80,12 @@ def requirements_of(distribution: str) -> list[str]:
 distributions_by_module = cache(metadata.packages_distributions)
 
 
+def distributions_of(module: str) -> list[str]:
+    """Searching every installed package takes half a second, and most are named as their module."""
+    name = {"sklearn": "scikit-learn", "yaml": "pyyaml"}.get(module, module)
+    return [name] if version_of(name) else list(distributions_by_module().get(module, ()))
+
+
 def is_installed(path: Path) -> bool:
     in_library = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
     return in_library or path.is_relative_to(sysconfig.get_path("stdlib"))
@@ -141,7 +147,7 @@ def trace(plugin: Plugin, also: Iterable[str] = ()) -> Sources:
         seen.add(name)
         waiting.append(name.rpartition(".")[0])
         if top not in (own, "benchmark") and is_installed(locate(top, folder) or Path()):
-            distributions += distributions_by_module().get(top, [])
+            distributions += distributions_of(top)
         elif path := locate(name, folder):
             source = path.read_bytes()
             if top == "benchmark":
@@ -151,8 +157,8 @@ def trace(plugin: Plugin, also: Iterable[str] = ()) -> Sources:
             if path.suffix == ".py":
                 package = name if path.stem == "__init__" else name.rpartition(".")[0]
                 waiting += imports_of(source, path, package)
-        elif name == top:
-            distributions += distributions_by_module().get(top, [])
+        elif name == top and top != USER_PACKAGE:
+            distributions += distributions_of(top)
     while distributions:
         name = canonicalize_name(distributions.pop())
         if name not in sources.libraries and (version := version_of(name)):

@@ -46,7 +46,7 @@ def weights_and_coefficients(results: Results, shots: int) -> Figure | None:
             axes.bar(
                 range(1, len(values) + 1), values, color=np.where(matters, "C3", "C0").tolist()
             )
-            axes.set(title=short(title), xlabel="Feature")
+            axes.set(title=short(title), xlabel="Feature", xticks=range(1, len(values) + 1))
             if name != "penalties":
                 axes.set_ylim(np.array([-1.3, 1.3]) * np.abs(task["true_coef"]).max())
     return figure

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.stats import bootstrap, wilcoxon
+import scipy  # loads scipy.stats, which takes a second, on first use
 
 from benchmark.data.table import Array
 
@@ -27,7 +27,7 @@ def summarise(values: pd.Series) -> Summary:
 def p_value(first: Array, second: Array) -> float:
     """Two-sided. Tied pairs are dropped, and the test is exact up to 50 pairs."""
     differences = (first - second)[~np.isclose(first, second, rtol=TIE, atol=0)]
-    return float(wilcoxon(differences).pvalue) if len(differences) else 1.0
+    return float(scipy.stats.wilcoxon(differences).pvalue) if len(differences) else 1.0
 
 
 def corrected(p_values: pd.Series, correction: str) -> pd.Series:
@@ -71,5 +71,7 @@ def bootstrap_interval(values: Array) -> tuple[float, float]:
     """A seeded 95% percentile interval for the mean; NaN for a single unit."""
     if len(values) < 2:
         return math.nan, math.nan
-    result = bootstrap((values,), np.mean, n_resamples=RESAMPLES, method="percentile", rng=0)
+    result = scipy.stats.bootstrap(
+        (values,), np.mean, n_resamples=RESAMPLES, method="percentile", rng=0
+    )
     return float(result.confidence_interval.low), float(result.confidence_interval.high)

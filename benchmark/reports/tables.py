@@ -150,8 +150,8 @@ def error_table(results: Results) -> Grid:
     def column(shots: int) -> dict[str, Entry]:
         errors = unit_errors(results, shots)
         tested = rivals > 0 and pairs >= needed
-        p_values = against_best(results.sign * errors, correction)
-        return {m: mean_and_error(errors[m], tested and p_values[m] >= LEVEL) for m in errors}
+        tied = against_best(results.sign * errors, correction) >= LEVEL if tested else {}
+        return {m: mean_and_error(errors[m], bool(tied.get(m))) for m in errors}
 
     spread = f"Mean ± standard error over {plural(pairs, noun)}."
     caption = [f"{spread} {verdict}"]
