@@ -1,4 +1,4 @@
-description: The sizes, budgets and protocol of the published work. It needs GPUs or weeks.
+description: The sizes, budgets and protocol of the published work. It takes weeks of processor time.
 suite: ctr23
 suites:
   sine: &sine
