@@ -7,4 +7,3 @@ methods:
   - ours[train_tables=10]
   - ours
   - scaled
-shots: [5]

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from pydantic import PositiveInt
-from torch import Tensor
 
 from benchmark import Batch
 from benchmark.data.linear import apply_coefficients
 from benchmark.models.basis import Polynomial, Sigmoids
+from benchmark.training.generating import Fit
 
 from .ours import GeneratesPenalties, PenaltyNetwork
 
@@ -33,12 +33,9 @@ class BasisNetwork(PenaltyNetwork):
         super().__init__(options)
         self.basis = Sigmoids(options.functions) if options.family == "learned" else Polynomial()
 
-    def expand(self, batch: Batch) -> Batch:
-        return replace(batch, support_x=self.basis(batch.support_x))
-
-    def encode(self, batches: list[Batch]) -> list[Tensor]:
-        return super().encode([self.expand(batch) for batch in batches])
-
-    def decode(self, batch: Batch, z: Tensor) -> dict[str, Tensor]:
-        fit = super().decode(self.expand(batch), z)
-        return fit | {"values": apply_coefficients(fit["coef"], self.basis(batch.query_x))}
+    def generate(self, batches: list[Batch]) -> list[Fit]:
+        fits = super().generate([replace(b, support_x=self.basis(b.support_x)) for b in batches])
+        return [
+            fit | {"values": apply_coefficients(fit["coef"], self.basis(batch.query_x))}
+            for fit, batch in zip(fits, batches, strict=True)
+        ]

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 from benchmark import Batch, LinearMethod
 from benchmark.models.mvsa import CoefficientHead
-from benchmark.training.generating import EncodesSupport, Generator
+from benchmark.training.generating import EncodesSupport, Fit, Generator, feature_counts
 
 
 @dataclass(kw_only=True, eq=False)
@@ -20,10 +20,10 @@ class CoefficientNetwork(Generator):
         super().__init__(options)
         self.head = CoefficientHead(options.width, options.depth)
 
-    def decode(self, batch: Batch, z: Tensor) -> dict[str, Tensor]:
-        features = batch.support_x.shape[2]
-        coef = self.head(z, features)  # (T, M + 1)
+    def decode(self, batches: list[Batch], codes: list[Tensor]) -> list[Fit]:
+        coefs = self.head(codes, feature_counts(batches))  # each (T, M + 1)
         # Attention and pooling average, so the network cannot count the features. Without this,
         # the error of a sum over 190 of them swamps training.
-        coef[:, :-1] /= features
-        return {"coef": coef}
+        for coef in coefs:
+            coef[:, :-1] /= coef.shape[1] - 1
+        return [{"coef": coef} for coef in coefs]

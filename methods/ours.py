@@ -1,6 +1,7 @@
 """Ridge whose weight for each feature a network generates (Iwata, Kumagai and Ida 2025)."""
 
 from dataclasses import dataclass
+from itertools import repeat
 from typing import ClassVar, Literal
 
 import torch
@@ -12,7 +13,7 @@ from benchmark.models.logistic import solve_logistic
 from benchmark.models.mvsa import CoefficientHead, PairHead
 from benchmark.models.ridge import solve_ridge, with_bias
 from benchmark.plugins.method import TABULAR
-from benchmark.training.generating import EncodesSupport, Generator
+from benchmark.training.generating import EncodesSupport, Fit, Generator, feature_counts
 
 LOG_LIMIT = 15.0  # keeps exp() and the solve finite on outlying rows
 
@@ -60,11 +61,15 @@ class PenaltyNetwork(Generator):
         self.head = CoefficientHead(width, depth, per_feature=options.per_feature)
         self.mean = CoefficientHead(width, depth) if options.prior_mean else None
 
-    def decode(self, batch: Batch, z: Tensor) -> dict[str, Tensor]:  # z: (T, N, M + 1, H)
-        x, y = batch.support_x, batch.support_y  # (T, N, M), (T, N)
-        penalties = self.penalties(self.head(z, x.shape[2]))  # (T, M + 1)
-        mean = None if self.mean is None else self.mean(z, x.shape[2])
-        return {"coef": solve_ridge(with_bias(x), y, penalties, mean), "penalties": penalties}
+    def decode(self, batches: list[Batch], codes: list[Tensor]) -> list[Fit]:
+        features = feature_counts(batches)
+        means = repeat(None) if self.mean is None else self.mean(codes, features)
+        return list(map(self.solve, batches, self.head(codes, features), means))
+
+    def solve(self, batch: Batch, head_output: Tensor, mean: Tensor | None) -> Fit:
+        penalties = self.penalties(head_output)  # (T, M + 1)
+        coef = solve_ridge(with_bias(batch.support_x), batch.support_y, penalties, mean)
+        return {"coef": coef, "penalties": penalties}
 
 
 class JointNetwork(Generator):
@@ -82,11 +87,12 @@ class JointNetwork(Generator):
             return 2.0 * nn.functional.one_hot(batch.support_y, batch.classes) - 1
         return batch.support_y
 
-    def decode(self, batch: Batch, z: Tensor) -> dict[str, Tensor]:  # z: (T, N, M + C, H)
-        x, y = (
-            with_bias(batch.support_x)[:, None],
-            self.targets(batch).mT,
-        )  # (T, 1, N, D), (T, C, N)
+    def decode(self, batches: list[Batch], codes: list[Tensor]) -> list[Fit]:
+        return list(map(self.solve, batches, codes))
+
+    def solve(self, batch: Batch, z: Tensor) -> Fit:  # z: (T, N, M + C, H)
+        x = with_bias(batch.support_x)[:, None]  # (T, 1, N, D)
+        y = self.targets(batch).mT  # (T, C, N)
         penalties = self.options.penalties(self.head(z, batch.support_x.shape[2]))  # (T, C, D)
         if self.options.solver == "irls":
             # The log loss curves a quarter as much as the squared one, at most.

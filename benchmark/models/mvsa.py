@@ -1,8 +1,7 @@
 """The paper's network: Eqs. 1 to 8 of Iwata, Kumagai and Ida (AISTATS 2025).
 
 Shapes: T tasks, N support rows, V = M + 1 variables (the target last), width H, R heads.
-Tables differ in V, so a step's cells are packed into one (S, H) matrix with no padding. Only
-attention itself goes table by table.
+A step's cells are packed into one (S, H) matrix. Only attention itself goes table by table.
 """
 
 import math
@@ -10,21 +9,12 @@ from typing import Literal
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear, pad
+from torch.nn.functional import linear, pad, scaled_dot_product_attention
 
 from benchmark.models.layers import feed_forward
+from benchmark.models.packing import Layout, Shape, pack, split, together, unpack
 
 Across = Literal["rows", "variables", "variables of a row"]
-Shapes = list[torch.Size]  # each table's (T, N, V)
-
-
-def pack(groups: list[Tensor]) -> Tensor:
-    return torch.cat([group.flatten(0, 2) for group in groups])
-
-
-def unpack(cells: Tensor, shapes: Shapes) -> list[Tensor]:
-    parts = cells.split([shape.numel() for shape in shapes])
-    return [part.unflatten(0, shape) for part, shape in zip(parts, shapes, strict=True)]
 
 
 class Attention(nn.Module):
@@ -42,28 +32,35 @@ class Attention(nn.Module):
             for fan_in in (width, width, width, heads * width)
         )
 
-    def forward(self, z: Tensor, shapes: Shapes) -> Tensor:  # (S, H)
+    def forward(self, z: Tensor, layout: Layout) -> Tensor:  # (S, H)
+        if self.across == "rows":
+            return self.attend(z, layout.shapes)
+        if self.across == "variables":
+            shapes = [(tasks, variables, rows) for tasks, rows, variables in layout.shapes]
+            return layout.transpose_back(self.attend(layout.transpose(z), shapes))
+        return self.attend(z, [(tasks * rows, each, 1) for tasks, rows, each in layout.shapes])
+
+    def attend(self, z: Tensor, shapes: list[Shape]) -> Tensor:
         match = (self.key.mT @ self.query).flatten(0, 1) / math.sqrt(z.shape[1])  # (R H, H)
         merge = (self.output @ self.value).transpose(0, 1).flatten(1)  # (H, R H)
         z = z.to(match.dtype)
-        groups = zip(unpack(linear(z, match), shapes), unpack(z, shapes), strict=True)
-        return linear(pack([self.attend(queries, keys) for queries, keys in groups]), merge)
-
-    def attend(self, queries: Tensor, z: Tensor) -> Tensor:  # (T, N, V, R H), (T, N, V, H)
-        if self.across == "rows":
-            return mix(queries, z)
-        if self.across == "variables":
-            return mix(queries.transpose(1, 2), z.transpose(1, 2)).transpose(1, 2)
-        return mix(queries.flatten(0, 1)[:, :, None], z.flatten(0, 1)[:, :, None]).view_as(queries)
+        tables = map(mix, split(linear(z, match), shapes), split(z, shapes), shapes)
+        return linear(torch.cat(list(tables)), merge)
 
 
-def mix(queries: Tensor, z: Tensor) -> Tensor:
-    """Attention among the A items of (T, A, B, H), each the concatenation of its B vectors."""
-    tasks, items, length, width = z.shape
-    queries = queries.unflatten(3, (-1, width)).transpose(2, 3).reshape(tasks, -1, length * width)
-    keys = z.flatten(2)  # (T, A, B H)
-    weights = (torch.bmm(queries, keys.mT) / math.sqrt(length)).softmax(-1)  # (T, A R, A)
-    return torch.bmm(weights, keys).view(tasks, items, -1, length, width).transpose(2, 3).flatten(3)
+def mix(queries: Tensor, z: Tensor, shape: Shape) -> Tensor:  # (T A B, R H), (T A B, H)
+    """Attention among a task's A items, each the concatenation of its B vectors."""
+    tasks, items, length = shape
+    keys = z.view(tasks, 1, items, -1)  # (T, 1, A, B H)
+
+    def swap(heads: Tensor, first: int, second: int) -> Tensor:
+        if queries.shape == z.shape:  # one head
+            return heads
+        return heads.reshape(tasks, items, first, second, z.shape[1]).transpose(2, 3)
+
+    by_head = swap(queries, length, -1).reshape(tasks, 1, -1, keys.shape[3])  # (T, 1, A R, B H)
+    mixed = scaled_dot_product_attention(by_head, keys, keys, scale=length**-0.5)
+    return swap(mixed, -1, length).reshape(queries.shape)
 
 
 class Block(nn.Module):
@@ -84,11 +81,11 @@ class Block(nn.Module):
         else:
             self.projection = nn.Linear(width, width, bias=False)
 
-    def forward(self, z: Tensor, shapes: Shapes) -> Tensor:  # (S, H)
+    def forward(self, z: Tensor, layout: Layout) -> Tensor:  # (S, H)
         if self.residual:
-            z = z + self.attention(self.input_norm(z), shapes)
+            z = z + self.attention(self.input_norm(z), layout)
             return z + self.position_wise(self.norm(z))
-        o = self.attention(z, shapes)
+        o = self.attention(z, layout)
         return self.projection(o) + self.position_wise(self.norm(o))  # Eq. 6
 
 
@@ -113,11 +110,11 @@ class SupportEncoder(nn.Module):
             )
             for x, y in supports
         ]
-        shapes = [cells.shape[:3] for cells in groups]
         z = self.embed(pack(groups))  # (S, H)
+        layout = Layout([(*cells.shape[:2], cells.shape[2]) for cells in groups], z.device)
         for block in self.blocks:
-            z = block(z, shapes)
-        return unpack(z, shapes)
+            z = block(z, layout)
+        return unpack(z, layout.shapes)
 
 
 def zero_output(width: int, depth: int) -> nn.Sequential:
@@ -136,12 +133,16 @@ class CoefficientHead(nn.Module):
         self.summarise = feed_forward(width, width, width, depth)
         self.bias = zero_output(width, depth)
 
-    def forward(self, z: Tensor, features: int) -> Tensor:  # (T, N, V, H) -> (T, M + 1)
-        z = z.mean(1)
-        bias = self.bias(self.summarise(z).mean(1))  # (T, 1)
+    def forward(self, codes: list[Tensor], features: list[int]) -> list[Tensor]:
+        """Each table's (T, N, V, H) -> its (T, M + 1)."""
+        variables = [z.mean(1) for z in codes]  # (T, V, H)
+        biases = together(self.bias, [z.mean(1) for z in together(self.summarise, variables)])
         if self.feature is None:
-            return bias.expand(-1, features + 1).float()
-        return torch.cat([self.feature(z[:, :features])[..., 0], bias], dim=1).float()
+            return [
+                bias.expand(-1, m + 1).float() for bias, m in zip(biases, features, strict=True)
+            ]
+        parts = zip(together(self.feature, variables), features, biases, strict=True)
+        return [torch.cat([each[:, :m, 0], bias], 1).float() for each, m, bias in parts]
 
 
 class PairHead(nn.Module):

@@ -31,12 +31,14 @@ class EncodesSupport(MetaLearner):
     averaging: Decay = 0.99
 
     def step_loss(self, network: Any, groups: list[Tasks]) -> Tensor:
-        """All the step's tables go through the encoder together."""
+        """All the step's tables go through the network together."""
         with self.autocast():
-            codes = network.encode([group.batch for group in groups])
-            fits = [network.decode(g.batch, z) for g, z in zip(groups, codes, strict=True)]
+            fits = network.generate([group.batch for group in groups])
         errors = (g.error(fit) * g.share for g, fit in zip(groups, fits, strict=True))
         return torch.stack(list(errors)).sum()
+
+
+Fit = dict[str, Tensor]
 
 
 class Generator(nn.Module):
@@ -51,11 +53,17 @@ class Generator(nn.Module):
     def targets(self, batch: Batch) -> Tensor:  # (T, N, C), where C is 0 without the target
         return batch.support_y[..., None][..., : int(self.use_target)]
 
-    def encode(self, batches: list[Batch]) -> list[Tensor]:
-        return self.encoder([(batch.support_x, self.targets(batch)) for batch in batches])
-
-    def decode(self, batch: Batch, z: Tensor) -> dict[str, Tensor]:
+    def decode(self, batches: list[Batch], codes: list[Tensor]) -> list[Fit]:
+        """`codes` holds each batch's (T, N, M + C, H)."""
         raise NotImplementedError
 
-    def forward(self, batch: Batch) -> dict[str, Tensor]:
-        return self.decode(batch, *self.encode([batch]))
+    def generate(self, batches: list[Batch]) -> list[Fit]:
+        supports = [(batch.support_x, self.targets(batch)) for batch in batches]
+        return self.decode(batches, self.encoder(supports))
+
+    def forward(self, batch: Batch) -> Fit:
+        return self.generate([batch])[0]
+
+
+def feature_counts(batches: list[Batch]) -> list[int]:
+    return [batch.support_x.shape[2] for batch in batches]

@@ -4,7 +4,8 @@ import math
 import pytest
 import torch
 
-from benchmark.models.mvsa import Attention, pack, unpack
+from benchmark.models.mvsa import Attention
+from benchmark.models.packing import Layout, pack, unpack
 
 
 def by_the_equations(layer, z):
@@ -20,9 +21,10 @@ def by_the_equations(layer, z):
 
 
 @pytest.mark.parametrize("across", ["rows", "variables", "variables of a row"])
-def test_attention_equals_a_direct_loop_over_the_equations(across):
+@pytest.mark.parametrize("heads", [1, 3])
+def test_attention_equals_a_direct_loop_over_the_equations(across, heads):
     torch.manual_seed(0)
-    layer = Attention(6, 3, across).double().requires_grad_(False)
+    layer = Attention(6, heads, across).double().requires_grad_(False)
     z = 3 * torch.randn(2, 4, 5, 6).double()
     expected = {
         "rows": lambda: by_the_equations(layer, z[1]),
@@ -33,4 +35,5 @@ def test_attention_equals_a_direct_loop_over_the_equations(across):
     }[across]()
     other = torch.randn(1, 2, 3, 6).double()
     shapes = [other.shape[:3], z.shape[:3]]
-    torch.testing.assert_close(unpack(layer(pack([other, z]), shapes), shapes)[1][1], expected)
+    cells = layer(pack([other, z]), Layout(shapes, z.device))
+    torch.testing.assert_close(unpack(cells, shapes)[1][1], expected)
