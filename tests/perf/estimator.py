@@ -1,13 +1,9 @@
-"""FewShotRegressor's error, coverage and time, given only the labelled rows.
+"""FewShotRegressor's error and coverage, given only the labelled rows.
 
 python tests/perf/estimator.py --suite ctr23 --data-dir data
 """
 
 import argparse
-import subprocess
-import sys
-import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +15,6 @@ from sklearn.preprocessing import StandardScaler
 from benchmark import FewShotRegressor
 from benchmark.data.suites import load_suite
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "bread.csv"
 MOST_QUERIES = 2000
 
 
@@ -71,37 +66,10 @@ def accuracy(tables, episodes):
     print("Tables", means.groupby("shots").size().to_dict())
 
 
-def seconds(action, repeats):
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        action()
-        times.append(time.perf_counter() - start)
-    return np.median(times)
-
-
-def speed():
-    rng = np.random.default_rng(0)
-    for rows, features, repeats in ((10, 20, 200), (200, 20, 50), (10, 1000, 10), (500, 1000, 3)):
-        X, y = rng.normal(size=(rows, features)), rng.normal(size=rows)
-        taken = seconds(lambda X=X, y=y: FewShotRegressor().fit(X, y), repeats)
-        print(f"fit, {rows} rows and {features} features: {1000 * taken:.1f} ms")
-    command = [Path(sys.executable).with_name("bench"), "fit", EXAMPLE, "--target=loaf_height_mm"]
-    with tempfile.TemporaryDirectory() as folder:
-        taken = seconds(
-            lambda: subprocess.check_output(command, cwd=folder, stderr=subprocess.DEVNULL), 5
-        )
-    print(f"bench fit: {taken:.1f} s")
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--suite", default="rdata")
     parser.add_argument("--data-dir", type=Path)
     parser.add_argument("--episodes", type=int, default=24, help="a quarter as many past 10 rows")
-    parser.add_argument("--speed", action="store_true", help="measure times instead")
     options = parser.parse_args()
-    if options.speed:
-        speed()
-    else:
-        accuracy(load_suite(options.suite, data_dir=options.data_dir).tables, options.episodes)
+    accuracy(load_suite(options.suite, data_dir=options.data_dir).tables, options.episodes)

@@ -3,7 +3,6 @@
 Needs the `perf` extra. With DATA_DIR it uses ctr23 and Omniglot; without, rdata and no images.
 """
 
-import os
 import sys
 import time
 from dataclasses import replace
@@ -14,6 +13,7 @@ import higher
 import numpy as np
 import torch
 import torchopt
+from commands import in_a_workers_environment
 
 from benchmark.config import load_config
 from benchmark.data.splits import draw_splits
@@ -22,7 +22,6 @@ from benchmark.methods.maml import MAML
 from benchmark.methods.ours import Ours
 from benchmark.models.layers import task_losses
 from benchmark.plugins.method import Setting
-from benchmark.runner.worker import ENVIRONMENT
 from benchmark.training.loop import MetaTraining, train_network
 
 
@@ -162,6 +161,5 @@ def main(data_dir):
 
 
 if __name__ == "__main__":
-    if not ENVIRONMENT.items() <= os.environ.items():  # all sides get a worker's environment
-        os.execve(sys.executable, [sys.executable, *sys.argv], os.environ | ENVIRONMENT)
+    in_a_workers_environment()
     main(Path(sys.argv[1]) if len(sys.argv) > 1 else None)
