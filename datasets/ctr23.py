@@ -7,8 +7,8 @@ from pathlib import Path
 
 import yaml
 
-from benchmark.data.openml_source import cache_dir
-from benchmark.data.openml_suites import fetch_tables, read_tables
+from benchmark.data.remote.openml_source import openml_cache
+from benchmark.data.remote.openml_suites import fetch_tables, read_tables
 from benchmark.data.table import Suite
 
 CATALOGUE = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
@@ -23,5 +23,5 @@ def fetch(data_dir: Path) -> Path:
 
 
 def load(data_dir: Path | None, seed: int) -> Suite:
-    folder = fetch(cache_dir()) if data_dir is None else data_dir / "ctr23"
+    folder = fetch(openml_cache()) if data_dir is None else data_dir / "ctr23"
     return read_tables("ctr23", CATALOGUE, folder, _TARGETS, curated=True)

@@ -7,8 +7,8 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from benchmark.data.downloads import Remote, cache_dir, reading
 from benchmark.data.graphs import MOST_EDGES, NODE_FEATURES, require_graph_library
+from benchmark.data.remote.downloads import Remote, cache_dir, reading
 from benchmark.data.sources import Classes
 from benchmark.data.table import Array, SeededSuite, Sides, Suite
 from benchmark.errors import BenchError

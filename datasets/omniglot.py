@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from benchmark.archive import pack, unpack, write_atomically
-from benchmark.data.downloads import Remote, cache_dir, reading
+from benchmark.data.remote.downloads import Remote, cache_dir, reading
 from benchmark.data.sources import Classes
 from benchmark.data.table import Array, SeededSuite, Sides, Suite
 from benchmark.errors import BenchError

@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow.parquet as pq
 
 from benchmark.archive import write_atomically
-from benchmark.data.downloads import Remote, cache_dir, reading
 from benchmark.data.graphs import ELEMENTS, MOST_ATOMS, require_graph_library
+from benchmark.data.remote.downloads import Remote, cache_dir, reading
 from benchmark.data.sources import Examples
 from benchmark.data.table import Array, SeededSuite, Sides, Suite
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import PositiveInt
 
 from benchmark import Batch
 from benchmark.data.linear import apply_coefficients
 from benchmark.models.basis import Polynomial, Sigmoids
-from benchmark.training.generating import Fit
+from benchmark.training.families.generating import Fit
 
 from .ours import GeneratesPenalties, PenaltyNetwork
 
@@ -18,6 +18,8 @@ from .ours import GeneratesPenalties, PenaltyNetwork
 class Basis(GeneratesPenalties):
     family: Literal["learned", "polynomial"] = "learned"
     functions: PositiveInt = 1  # learned ones, for each feature
+
+    takes_all_queries: ClassVar[bool] = True
 
     def build(self) -> "BasisNetwork":
         return BasisNetwork(self)

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from benchmark.models.layers import task_losses
 from benchmark.plugins.method import KINDS
-from benchmark.training.adapting import Adapting, AdaptsByGradient
+from benchmark.training.families.adapting import Adapting, AdaptsByGradient
 from benchmark.training.sampler import Tasks
 
 

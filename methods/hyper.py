@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 from benchmark import Batch, LinearMethod
 from benchmark.models.mvsa import CoefficientHead
-from benchmark.training.generating import EncodesSupport, Fit, Generator, feature_counts
+from benchmark.training.families.generating import EncodesSupport, Fit, Generator, feature_counts
 
 
 @dataclass(kw_only=True, eq=False)

@@ -6,7 +6,7 @@ from typing import Any
 from torch import Tensor
 
 from benchmark.models.adaptation import apply
-from benchmark.training.adapting import AdaptsByGradient
+from benchmark.training.families.adapting import AdaptsByGradient
 from benchmark.training.sampler import Tasks
 
 

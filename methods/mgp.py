@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from benchmark.training.kernels import AdaptsInClosedForm, KernelHead, Positive
+from benchmark.training.families.kernels import AdaptsInClosedForm, KernelHead, Positive
 
 
 @dataclass(kw_only=True, eq=False)

@@ -13,7 +13,7 @@ from benchmark.models.logistic import solve_logistic
 from benchmark.models.mvsa import CoefficientHead, PairHead
 from benchmark.models.ridge import solve_ridge, with_bias
 from benchmark.plugins.method import TABULAR
-from benchmark.training.generating import EncodesSupport, Fit, Generator, feature_counts
+from benchmark.training.families.generating import EncodesSupport, Fit, Generator, feature_counts
 
 LOG_LIMIT = 15.0  # keeps exp() and the solve finite on outlying rows
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from torch import Tensor, nn
 
-from benchmark.training.kernels import AdaptsInClosedForm, KernelHead, Positive
+from benchmark.training.families.kernels import AdaptsInClosedForm, KernelHead, Positive
 
 
 @dataclass(kw_only=True, eq=False)

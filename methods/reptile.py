@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from benchmark.training.adapting import AdaptsByGradient
+from benchmark.training.families.adapting import AdaptsByGradient
 from benchmark.training.sampler import Tasks
 
 

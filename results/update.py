@@ -12,9 +12,10 @@ import pandas as pd
 
 from benchmark.reports.comparisons import provenance_table
 from benchmark.reports.formats import as_markdown
+from benchmark.reports.grid import Entry, Grid, plural
 from benchmark.reports.merge import merge, open_store
 from benchmark.reports.results import Results
-from benchmark.reports.tables import TABLES, Entry, Grid, plural
+from benchmark.reports.tables import TABLES
 
 HERE = Path(__file__).parent
 PAGES = [HERE / "README.md", HERE.parent / "README.md"]

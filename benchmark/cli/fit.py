@@ -38,7 +38,7 @@ def fit(
     ] = None,
 ) -> None:
     """Fit a readable linear model to a few rows, and predict the rows whose target is blank."""
-    from benchmark.data.reader import naming, read_frame
+    from benchmark.data.files.reader import naming, read_frame
 
     if not 0 < level < 1:
         raise BenchError(f"--level must lie between 0 and 1, as 0.9 does; it is {level:g}.")

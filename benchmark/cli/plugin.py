@@ -53,8 +53,8 @@ def check(
     from benchmark.plugins.registry import Registry
     from benchmark.runner.failure import Failure
     from benchmark.runner.plan import request_methods
-    from benchmark.runner.pool import LocalPool
-    from benchmark.runner.worker import Worker
+    from benchmark.runner.workers.pool import LocalPool
+    from benchmark.runner.workers.worker import Worker
 
     config = load_config(methods=methods, training=BRIEF_TRAINING)
     passed = True

@@ -35,7 +35,7 @@ def report(
     from benchmark.reports.report import write_archive, write_report
     from benchmark.reports.text import print_tables
     from benchmark.runner.progress import say
-    from benchmark.runner.tracking import Tracker
+    from benchmark.tracking.tracker import Tracker
 
     first, *_ = paths = out or [DEFAULT_OUT]
     with ExitStack() as stack:

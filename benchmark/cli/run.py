@@ -57,37 +57,10 @@ def run(
     tracking_uri: options.TrackingUri = None,
 ) -> None:
     """Compare methods on a suite, and print a significance-tested table."""
-    from benchmark.config import load_config
+    flags = dict(locals())
     from benchmark.plugins.spec import split_list
-    from benchmark.runner.api import Execution, execute
+    from benchmark.runner.api import execute, settings_from
 
-    settings = load_config(
-        config,
-        methods=methods,
-        shots=shots,
-        ways=ways,
-        suite=suite,
-        splits=splits,
-        episodes=episodes,
-        queries=queries,
-        target_scale=target_scale,
-        seed=seed,
-        train_seed=train_seed,
-        train_suite=train_suite,
-        together=together and [split_list(names) for names in together],
-        show=show,
-    )
-    how = Execution(
-        out=out,
-        plugins=plugins or (),
-        data_dir=data_dir,
-        jobs=jobs,
-        timeout=timeout,
-        scheduler=scheduler,
-        tracking=tracking,
-        tracking_uri=tracking_uri,
-        export=export,
-        checkpoint_seconds=checkpoint_seconds,
-    )
-    if execute(settings, how).problems:
+    flags["together"] = together and [split_list(names) for names in together]
+    if execute(*settings_from(**flags)).problems:
         raise Exit(1)

@@ -36,28 +36,9 @@ def tune(
     tracking_uri: options.TrackingUri = None,
 ) -> None:
     """Search methods' parameters on one suite, and write a config for testing on another."""
-    from benchmark.config import load_config
+    flags = {k: v for k, v in locals().items() if k not in ("holdout", "trials", "output")}
     from benchmark.runner import tuning
-    from benchmark.runner.api import Execution
+    from benchmark.runner.api import settings_from
 
-    settings = load_config(
-        config,
-        methods=methods,
-        suite=suite,
-        splits=splits,
-        shots=shots,
-        episodes=episodes,
-        queries=queries,
-        target_scale=target_scale,
-        seed=seed,
-    )
-    how = Execution(
-        out=out,
-        plugins=plugins or (),
-        data_dir=data_dir,
-        jobs=jobs,
-        timeout=timeout,
-        tracking=tracking,
-        tracking_uri=tracking_uri,
-    )
+    settings, how = settings_from(**flags)
     tuning.tune(settings, config, holdout or (), trials, how, output or out / "tuned.yaml")

@@ -29,7 +29,7 @@ def ui(
 ) -> None:
     """Open the runs in MLflow's web interface, on this machine only."""
     from benchmark.runner.store import Store
-    from benchmark.runner.tracking import Tracker
+    from benchmark.tracking.tracker import Tracker
 
     store = Store(out)
     if not (records := store.records()):

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmark.data.numerals import Numerals, clean_text
+from benchmark.data.files.numerals import Numerals, clean_text, contains_anywhere
 from benchmark.data.table import Array
 
 MAX_LEVELS = 200
@@ -59,7 +59,7 @@ def as_numbers(column: pd.Series) -> Array | None:
 
 def as_labels(column: pd.Series) -> tuple[Array, list[str]]:
     """Each row's position among the sorted labels (-1 if missing), and those labels."""
-    if column.dtype == object:
+    if column.dtype == object and pd.api.types.infer_dtype(column) != "string":
         column = column.map(_label, na_action="ignore")  # lists cannot be hashed
     codes, values = pd.factorize(column)
     labels, order = np.unique(np.array([_label(v) for v in values], object), return_inverse=True)
@@ -97,7 +97,7 @@ def role_of_labels(column: pd.Series) -> Role:
         return Role.DATE
     text = clean_text(column).dropna()
     distinct = text.drop_duplicates()
-    if len(distinct) and distinct.str.fullmatch(_DATE).mean() > 0.5:
+    if contains_anywhere(distinct, r"\d") and distinct.str.fullmatch(_DATE).mean() > 0.5:
         return Role.DATE
     if isinstance(column.dtype, pd.CategoricalDtype) and len(distinct) <= _FEW_LEVELS:
         return Role.CATEGORY

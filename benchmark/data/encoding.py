@@ -19,6 +19,8 @@ from benchmark.data.limits import check_limit
 from benchmark.data.table import Array, Table
 from benchmark.errors import BenchError, unknown
 
+BLOCK_CELLS = 100_000  # standardised at once
+
 
 def mean_and_scale(values: Array, dtype: DTypeLike = float) -> tuple[float, float]:
     """Mean and standard deviation once gaps hold the mean; the scale of a constant is infinite.
@@ -87,11 +89,11 @@ class Encoder:
         if len(columns.names) != self.n_columns_:
             raise BenchError(f"Expected {self.n_columns_} columns, not {len(columns.names)}.")
         encoded = np.zeros((len(frame), len(self.features_)), dtype)
-        for feature in np.flatnonzero(self.numeric_):
-            values = columns.required_numbers(int(self.sources_[feature]))
-            values = (values - self.means_[feature]) / self.scales_[feature]
+        numeric, stride = np.flatnonzero(self.numeric_), 1 + BLOCK_CELLS // max(1, len(frame))
+        for some in (numeric[first : first + stride] for first in range(0, len(numeric), stride)):
+            values = (columns.block(self.sources_[some]) - self.means_[some]) / self.scales_[some]
             values[np.isnan(values)] = 0
-            encoded[:, feature] = values
+            encoded[:, some] = values
         for position, levels in self.levels_.items():
             codes, labels = as_labels(columns.series(position))
             places = {level: place for place, level in enumerate(levels)}
@@ -136,23 +138,30 @@ class _Columns:
         self.frame = frame
         self.names = [str(name) for name in frame.columns]
         self.dtypes = list(frame.dtypes)
-        is_small_and_plain = frame.size < 100_000 and all(
-            isinstance(dtype, np.dtype) and is_numeric(dtype) for dtype in self.dtypes
-        )
-        self.matrix = frame.to_numpy(dtype=float) if is_small_and_plain else None
+        is_short = len(frame) < 10_000
+        plain = [is_short and isinstance(d, np.dtype) and is_numeric(d) for d in self.dtypes]
+        self.places = np.where(plain, np.cumsum(plain) - 1, -1)  # in `matrix`
+        self.matrix = (frame if all(plain) else frame.loc[:, plain]).to_numpy(dtype=float)
 
     def series(self, position: int) -> pd.Series:
         return self.frame.iloc[:, position]
 
     def numbers(self, position: int) -> Array | None:
-        matrix = self.matrix
-        values = as_numbers(self.series(position)) if matrix is None else matrix[:, position]
+        place = self.places[position]
+        values = as_numbers(self.series(position)) if place < 0 else self.matrix[:, place]
         if values is not None and np.isinf(values).any():
             raise BenchError(
                 f"Column {self.names[position]!r} has an infinite value (inf) in data row "
                 f"{np.isinf(values).argmax() + 1}. Correct or empty that cell."
             )
         return values
+
+    def block(self, positions: Array) -> Array:
+        """`required_numbers` of several columns."""
+        places = self.places[positions]
+        if places.min() >= 0 and not np.isinf(values := self.matrix[:, places]).any():
+            return values
+        return np.array([self.required_numbers(position) for position in positions]).T
 
     def required_numbers(self, position: int) -> Array:
         values = self.numbers(position)

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from benchmark.data.columns import Role
 from benchmark.data.describe import describe_table
 from benchmark.data.encoding import Encoder
-from benchmark.data.reader import SUFFIXES, naming, read_frame
+from benchmark.data.files.reader import SUFFIXES, naming, read_frame
 from benchmark.data.table import Suite, Task
 from benchmark.data.targets import Kind, make_task
 from benchmark.errors import BenchError, unknown

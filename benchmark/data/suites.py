@@ -30,7 +30,7 @@ def load_suite(name: str, *, data_dir: Path | None = None, seed: int = 0) -> "Su
     if name.lower() in built_in:
         return _module(name).load(data_dir, seed)
     if (study := _openml_study(name)) is not None:
-        from benchmark.data.openml_suites import load_study
+        from benchmark.data.remote.openml_suites import load_study
 
         return load_study(study, data_dir)
     path = Path(name).expanduser()
@@ -46,7 +46,7 @@ def load_suite(name: str, *, data_dir: Path | None = None, seed: int = 0) -> "Su
 def fetch_suite(name: str, data_dir: Path) -> Path | None:
     """Download a suite into `data_dir`. Returns its folder, or None if it needs no download."""
     if (study := _openml_study(name)) is not None:
-        from benchmark.data.openml_suites import fetch_study
+        from benchmark.data.remote.openml_suites import fetch_study
 
         return fetch_study(study, data_dir)
     if name.lower() not in list_suites():

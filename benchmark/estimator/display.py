@@ -15,7 +15,7 @@ from benchmark.data.table import Array
 from benchmark.estimator.base import FewShotEstimator
 from benchmark.reports.figures import STYLE, short
 from benchmark.reports.formats import spreadsheet_text
-from benchmark.reports.tables import Entry, Grid
+from benchmark.reports.grid import Entry, Grid
 from benchmark.reports.text import render
 
 MOST_PLOTTED, MOST_PRINTED = 30, 20

@@ -11,7 +11,7 @@ import pandas as pd
 
 from benchmark.data.columns import as_labels, as_numbers
 from benchmark.data.encoding import target_values
-from benchmark.data.reader import read_frame
+from benchmark.data.files.reader import read_frame
 from benchmark.data.table import Array
 from benchmark.errors import BenchError
 from benchmark.estimator.base import FewShotEstimator

@@ -111,7 +111,7 @@ class SupportEncoder(nn.Module):
             for x, y in supports
         ]
         z = self.embed(pack(groups))  # (S, H)
-        layout = Layout([(*cells.shape[:2], cells.shape[2]) for cells in groups], z.device)
+        layout = Layout([(len(g), g.shape[1], g.shape[2]) for g in groups], z.device)
         for block in self.blocks:
             z = block(z, layout)
         return unpack(z, layout.shapes)

@@ -31,6 +31,11 @@ class Plugin:
         return self.module.startswith("benchmark.")
 
     @property
+    def needs_own_process(self) -> bool:
+        """scikit-learn's estimators are as harmless as the built-in methods that use them."""
+        return not self.built_in and not (self.module.startswith("sklearn.") and not self.file)
+
+    @property
     def by_import_path(self) -> bool:
         return self.name == f"{self.module}.{self.attribute}"
 

@@ -1,14 +1,16 @@
 """Methods made of scikit-learn estimators."""
 
 import warnings
+from copy import deepcopy
 from typing import Any, Self
 
 import sklearn
-from sklearn.base import ClassifierMixin, clone
+from sklearn.base import ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 
+from benchmark.data.episodes import Episodes
 from benchmark.data.table import Array
-from benchmark.plugins.method import LinearMethod, Method
+from benchmark.plugins.method import LinearMethod, Method, Predictions
 
 
 class ScikitMethod(Method):
@@ -18,15 +20,19 @@ class ScikitMethod(Method):
         raise NotImplementedError
 
     def fit_support(self, X: Array, y: Array) -> Self:
-        with sklearn.config_context(assume_finite=True), warnings.catch_warnings():
-            # A handful of rows makes these the rule, on thousands of episodes.
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            self.model_ = self.estimator(len(y))
-            self.model_.fit(X, y)
+        self.model_ = self.estimator(len(y))
+        self.model_.fit(X, y)
         return self
 
     def predict(self, X: Array) -> Array:
         return self.model_.predict(X)
+
+    def predict_episodes(self, batch: Episodes) -> Predictions:
+        # Episodes are finite, and parameters were checked before the run.
+        checks = sklearn.config_context(assume_finite=True, skip_parameter_validation=True)
+        # A handful of rows makes these warnings the rule, on thousands of episodes.
+        with checks, warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            return super().predict_episodes(batch)
 
 
 class ScikitLinearMethod(LinearMethod, ScikitMethod):
@@ -50,11 +56,12 @@ class ImportedRegressor(ScikitMethod):
 
     def __init__(self, template: Any) -> None:
         self.template = template
+        self.needs_seed = template.get_params().get("random_state", 0) is None
 
     def estimator(self, shots: int) -> Any:
-        model = clone(self.template)
-        if model.get_params().get("random_state", 0) is None:
-            model.set_params(random_state=self.setting.seed)
+        model = deepcopy(self.template)  # never fitted, and `clone` costs a fifth of a small fit
+        if self.needs_seed:
+            model.random_state = self.setting.seed
         return model
 
 

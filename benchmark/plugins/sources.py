@@ -21,6 +21,7 @@ from benchmark.plugins.registry import USER_PACKAGE, Plugin
 
 #: Draws the episodes and scores them, so it is behind every score.
 HARNESS = "benchmark.runner.cell"
+STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,7 @@ def distributions_of(module: str) -> list[str]:
 
 def is_installed(path: Path) -> bool:
     in_library = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
-    return in_library or path.is_relative_to(sysconfig.get_path("stdlib"))
+    return in_library or path.is_relative_to(STANDARD_LIBRARY)
 
 
 def locate(name: str, folder: Path | None) -> Path | None:

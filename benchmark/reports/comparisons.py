@@ -9,20 +9,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from benchmark.reports.captions import protocol, unit_count
+from benchmark.reports.grid import Entry, Grid, number, plural
 from benchmark.reports.results import Results
 from benchmark.reports.statistics import LEVEL, bootstrap_interval, pairwise
-from benchmark.reports.tables import (
-    METRICS,
-    TABLES,
-    Entry,
-    Grid,
-    error_table,
-    number,
-    plural,
-    protocol,
-    unit_count,
-    unit_errors,
-)
+from benchmark.reports.tables import METRICS, TABLES, error_table, unit_errors
 
 
 def numeric(value: float, text: str | None = None, bold: bool = False) -> Entry:

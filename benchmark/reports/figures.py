@@ -10,10 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm
 from matplotlib.figure import Figure
 
+from benchmark.reports.captions import unit_count
 from benchmark.reports.comparisons import dataset_means
+from benchmark.reports.grid import plural
 from benchmark.reports.results import Results
 from benchmark.reports.statistics import LEVEL, pairwise
-from benchmark.reports.tables import METRICS, plural, unit_count, unit_errors
+from benchmark.reports.tables import METRICS, unit_errors
 
 #: Names are text, never formulas.
 STYLE: Any = {

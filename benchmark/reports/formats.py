@@ -5,7 +5,7 @@ import io
 import math
 import re
 
-from benchmark.reports.tables import Entry, Grid
+from benchmark.reports.grid import Entry, Grid
 
 LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},

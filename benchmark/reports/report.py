@@ -10,6 +10,7 @@ from urllib.parse import quote
 import matplotlib
 import numpy as np
 from jinja2 import Template
+from matplotlib.figure import Figure
 
 from benchmark.archive import pack
 from benchmark.reports.comparisons import all_tables
@@ -21,6 +22,13 @@ from benchmark.runner.store import Store
 
 DPI = 120
 INDEX = ".report.json"  # the files of the last report, so that none of its stale ones stay
+
+
+def lay_out_once(figure: Figure) -> None:
+    """While a figure has a layout engine, each save draws it twice."""
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    figure.set_layout_engine(None)
 
 
 def report_files(results: Results) -> dict[str, bytes]:
@@ -35,9 +43,9 @@ def report_files(results: Results) -> dict[str, bytes]:
     files, pictures = {}, {}
     with matplotlib.rc_context(STYLE):
         for name, figure in (*comparison_figures(results), *source_figures(results)):
+            lay_out_once(figure)
             for suffix in ("png", "pdf"):
                 figure.savefig(buffer := io.BytesIO(), format=suffix, dpi=DPI)
-                figure.set_layout_engine("none")  # laying out is half the cost
                 files[f"figures/{name}.{suffix}"] = buffer.getvalue()
             pictures[name] = base64.b64encode(files[f"figures/{name}.png"]).decode()
     page = Template(Path(__file__).with_name("page.html.jinja").read_text(), autoescape=True)

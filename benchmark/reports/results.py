@@ -129,7 +129,12 @@ class Results:
         return self._rows[label, shots][metric or self.metric]
 
     def by_unit(self, label: str, shots: int, metric: str | None = None) -> pd.Series:
-        return self.row(label, shots, metric).groupby(self.unit)["value"].mean()
+        return self._unit_means[label, shots, metric or self.metric]
+
+    @cached_property
+    def _unit_means(self) -> dict[tuple[str, int, str], pd.Series]:
+        means = self.scores.groupby(["method", "shots", "metric", self.unit])["value"].mean()
+        return {key: own.droplevel([0, 1, 2]) for key, own in means.groupby(level=[0, 1, 2])}
 
     def times(self, label: str, shots: int) -> pd.DataFrame:
         """Seconds of meta-training and of meta-test, by split."""

@@ -8,8 +8,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from benchmark.reports.figures import add_legend, fit_scale, look, new_axes, short
+from benchmark.reports.grid import plural
 from benchmark.reports.results import Results
-from benchmark.reports.tables import METRICS, known_coefficients, plural
+from benchmark.reports.tables import METRICS, known_coefficients
 
 WAVES = {
     "": "as trained",

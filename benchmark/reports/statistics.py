@@ -24,18 +24,25 @@ def summarise(values: pd.Series) -> Summary:
     return Summary(float(values.mean()), float(values.sem()))
 
 
-def p_value(first: Array, second: Array) -> float:
-    """Two-sided. Tied pairs are dropped, and the test is exact up to 50 pairs."""
-    differences = (first - second)[~np.isclose(first, second, rtol=TIE, atol=0)]
-    return float(scipy.stats.wilcoxon(differences).pvalue) if len(differences) else 1.0
+def p_values(first: Array, second: Array) -> Array:
+    """For each row of (P, N) scores, two-sided. Ties are dropped; exact up to 50 pairs."""
+    differences = np.where(np.isclose(first, second, rtol=TIE, atol=0), 0, first - second)
+    # SciPy picks one method for a whole call, so rows with zeros or equal ranks go alone.
+    regular = np.diff(np.sort(abs(differences)), prepend=0).all(1)
+    result = np.ones(len(differences))
+    if regular.any():
+        result[regular] = scipy.stats.wilcoxon(differences[regular], axis=1).pvalue
+    for row in np.flatnonzero(~regular & differences.any(1)):
+        result[row] = scipy.stats.wilcoxon(differences[row, differences[row] != 0]).pvalue
+    return result
 
 
-def corrected(p_values: pd.Series, correction: str) -> pd.Series:
+def corrected(raw: pd.Series, correction: str) -> pd.Series:
     """Holm's step-down adjustment, or none."""
     if correction == "none":
-        return p_values
-    rising = p_values.sort_values()
-    return (rising * np.arange(len(rising), 0, -1)).cummax().clip(upper=1).reindex(p_values.index)
+        return raw
+    rising = raw.sort_values()
+    return (rising * np.arange(len(rising), 0, -1)).cummax().clip(upper=1).reindex(raw.index)
 
 
 def fewest_pairs(comparisons: int, correction: str) -> int:
@@ -47,21 +54,15 @@ def against_best(errors: pd.DataFrame, correction: str) -> pd.Series:
     """Each method's p-value against the one with the lowest mean; units in rows. The best has 1."""
     best = errors.mean().idxmin()
     others = errors.drop(columns=best)
-    raw = {
-        name: p_value(column.to_numpy(), errors[best].to_numpy()) for name, column in others.items()
-    }
-    return corrected(pd.Series(raw, dtype=float), correction).reindex(
-        errors.columns, fill_value=1.0
-    )
+    raw = pd.Series(p_values(others.to_numpy().T, errors[best].to_numpy()), others.columns)
+    return corrected(raw, correction).reindex(errors.columns, fill_value=1.0)
 
 
 def pairwise(errors: pd.DataFrame) -> pd.DataFrame:
     """Holm-corrected p-values for every pair of methods; units in rows."""
     values, count = errors.to_numpy().T, errors.shape[1]
     upper = np.triu_indices(count, 1)
-    raw = pd.Series(
-        [p_value(values[i], values[j]) for i, j in zip(*upper, strict=True)], dtype=float
-    )
+    raw = pd.Series(p_values(values[upper[0]], values[upper[1]]))
     matrix = np.ones((count, count))
     matrix[upper] = matrix.T[upper] = corrected(raw, "holm")
     return pd.DataFrame(matrix, errors.columns, errors.columns)

@@ -1,101 +1,19 @@
-"""Result tables as plain entries, for any format to render."""
+"""The tables that `--show` names."""
 
-import math
-from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from benchmark.plugins.method import TABULAR
+from benchmark.reports.captions import footnotes, made_otherwise, protocol, unit_count
+from benchmark.reports.grid import Entry, Grid, mean_and_error, number, plural
 from benchmark.reports.results import Results
-from benchmark.reports.statistics import LEVEL, TIE, against_best, fewest_pairs, summarise
-
-
-@dataclass(frozen=True)
-class Entry:
-    text: str
-    bold: bool = False
-    numbers: dict[str, float] = field(default_factory=dict)  # what `text` rounds, by name
-
-
-@dataclass(frozen=True)
-class Grid:
-    title: str
-    header: list[str]
-    rows: list[list[Entry]]
-    caption: list[str]
-
+from benchmark.reports.statistics import LEVEL, TIE, against_best, fewest_pairs
 
 FAILED = Entry("failed")
 METRICS = {"mse": "mean squared error", "accuracy": "accuracy", "log_loss": "log loss"}
 SHOWN_STEPS = (0, 1, 2, 3, 5, 10)
-
-
-def number(value: float) -> str:
-    return f"{value:.3f}" if value == 0 or 0.001 <= abs(value) < 1e4 else f"{value:.1e}"
-
-
-def mean_and_error(values: pd.Series, bold: bool = False) -> Entry:
-    summary = summarise(values)
-    error = number(summary.standard_error)
-    if summary.standard_error < 0.001 <= abs(summary.mean):
-        error = f"{summary.standard_error:.3f}"
-    text = number(summary.mean) + ("" if math.isnan(summary.standard_error) else f" ± {error}")
-    return Entry(text, bold, {"": summary.mean, "standard error": summary.standard_error})
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
-
-
-def protocol(results: Results) -> str:
-    record = results.record
-    config = record["config"]
-    source = f", meta-trained on {record['train_suite']['label']}" if record["train_suite"] else ""
-    queries = "all other rows as" if config["queries"] == "all" else f"up to {config['queries']}"
-    classes = set(record["suite"]["classes"].values())
-    ways = f"{max(classes)}-way" if len(classes) == 1 else "all classes"
-    noun = "table" if record["suite"]["kind"] in TABULAR else "task"
-    task = ways if any(classes) else f"target scale: {config['target_scale']}"
-    return (
-        f"Suite {record['suite']['label']}{source}; {task}; "
-        f"config {config['name']}; {plural(len(record['splits']), 'split')}, "
-        f"{plural(config['episodes'], 'episode')} a {noun}, {queries} queries, "
-        f"seed {config['seed']}."
-    )
-
-
-def made_otherwise(results: Results) -> list[str]:
-    """Notes on merged rows that the caption's config does not describe."""
-    config, rows = results.record["config"], defaultdict(list)
-    for label, method in results.record["methods"].items():
-        own = method.get("origin", results.record)["config"]
-        keys = ("name", "training", "model_per_shots", "train_seed")
-        if changes := [f"{key} {own[key]}" for key in keys if own[key] != config[key]]:
-            rows[", ".join(changes)].append(label)
-    return [f"From a config with {text}: {', '.join(labels)}." for text, labels in rows.items()]
-
-
-def footnotes(results: Results) -> dict[str, tuple[str, list[str]]]:
-    """By mark: what it says, and the methods that carry it."""
-    methods = results.record["methods"]
-    fits = {label: results.still_improving(label) for label in methods}
-    cut_short = {label: (n, of) for label, (n, of) in fits.items() if n and 2 * n >= of}
-    counts = ", ".join(f"{label} {n} of {of}" for label, (n, of) in cut_short.items())
-    notes = {
-        "†": (f"Fits still improving when their budget ended: {counts}.", list(cut_short)),
-        "‡": (
-            "Reads the table's unlabelled rows.",
-            [m for m in methods if methods[m].get("reads_unlabelled")],
-        ),
-        "§": (
-            "Reads the episode's other queries.",
-            [m for m in methods if methods[m].get("reads_queries")],
-        ),
-    }
-    return {mark: note for mark, note in notes.items() if note[1]}
 
 
 def by_shots(
@@ -124,13 +42,6 @@ def by_shots(
 
 def unit_errors(results: Results, shots: int) -> pd.DataFrame:
     return pd.DataFrame({label: results.by_unit(label, shots) for label in results.complete(shots)})
-
-
-def unit_count(results: Results) -> tuple[int, str]:
-    splits = results.record["splits"]
-    if results.unit == "split":
-        return len(splits), "split"
-    return len({name for split in splits for name in split["test"]}), "table"
 
 
 def error_table(results: Results) -> Grid:

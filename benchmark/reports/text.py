@@ -3,8 +3,9 @@
 import sys
 import textwrap
 
+from benchmark.reports.grid import Entry, Grid
 from benchmark.reports.results import Results
-from benchmark.reports.tables import TABLES, Entry, Grid
+from benchmark.reports.tables import TABLES
 
 BOLD, PLAIN = "\x1b[1m", "\x1b[0m"
 

@@ -1,1 +1,1 @@
-"""From a config to stored scores: planning, workers, the store and tracking."""
+"""From a config to stored scores: planning, scoring, workers and the store."""

@@ -11,14 +11,14 @@ from benchmark import DEFAULT_OUT
 from benchmark.config import Config, load_config
 from benchmark.errors import BenchError
 from benchmark.runner.cell import Cell, Outcome
-from benchmark.runner.cluster import ClusterPool
 from benchmark.runner.failure import Failure
 from benchmark.runner.plan import Plan, plan_run
-from benchmark.runner.pool import LocalPool, Pool
 from benchmark.runner.progress import CellProgress, say
 from benchmark.runner.record import make_record
 from benchmark.runner.store import Record, Store
 from benchmark.runner.sweep import sweep, unfinished
+from benchmark.runner.workers.cluster import ClusterPool
+from benchmark.runner.workers.pool import LocalPool, Pool
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -55,32 +55,32 @@ class CellsFailed(RuntimeError):
         self.scores = scores
 
 
-def run(
-    methods: str | Sequence[str] | None = None,
-    *,
+def settings_from(
     config: str | Path = "default",
     out: str | Path = DEFAULT_OUT,
-    plugins: str | Path | Sequence[str | Path] = (),
+    plugins: str | Path | Sequence[str | Path] | None = None,
     data_dir: str | Path | None = None,
     **options: Any,
-) -> "pd.DataFrame":
+) -> tuple[Config, Execution]:
+    """Sort a command's flags into what decides the scores, and what does not."""
+    how = {key: options.pop(key) for key in Execution.__annotations__ if key in options}
+    folders = [plugins] if isinstance(plugins, str | Path) else plugins or ()
+    return load_config(config, **options), Execution(
+        out=Path(out),
+        plugins=[Path(folder) for folder in folders],
+        data_dir=None if data_dir is None else Path(data_dir),
+        **how,
+    )
+
+
+def run(methods: str | Sequence[str] | None = None, **options: Any) -> "pd.DataFrame":
     """Do what `bench run` does, and return the rows of `scores.parquet`.
 
-    `options` are the command's other flags and the config's keys, such as `shots=[3, 5]`,
-    `suite="ctr23"`, `jobs=2` or `tracking=False`. Raises `BenchError` for bad input, and
-    `CellsFailed` if any cell failed.
+    `options` are the command's other flags and the config's keys, such as `config="quick"`,
+    `shots=[3, 5]`, `suite="ctr23"`, `out="runs"`, `jobs=2` or `tracking=False`. Raises
+    `BenchError` for bad input, and `CellsFailed` if any cell failed.
     """
-    how = {key: options.pop(key) for key in Execution.__annotations__ if key in options}
-    folders = [plugins] if isinstance(plugins, str | Path) else plugins
-    results = execute(
-        load_config(config, methods=methods, **options),
-        Execution(
-            out=Path(out),
-            plugins=[Path(folder) for folder in folders],
-            data_dir=None if data_dir is None else Path(data_dir),
-            **how,
-        ),
-    )
+    results = execute(*settings_from(methods=methods, **options))
     if results.problems:
         raise CellsFailed("\n".join(results.problems.values()), results.scores)
     return results.scores
@@ -92,7 +92,7 @@ def execute(config: Config, how: Execution) -> "Results":
     with ExitStack() as stack:
         local = stack.enter_context(closing(LocalPool(how.jobs, how.timeout)))
         plan = plan_run(config, how.plugins, how.data_dir, local)
-        from benchmark.runner.tracking import Tracker
+        from benchmark.tracking.tracker import Tracker
 
         tracker = Tracker(store, how.tracking_uri) if how.tracking else None
         if tracker:

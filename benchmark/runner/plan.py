@@ -26,9 +26,12 @@ from benchmark.plugins.spec import Spec, parse_spec
 from benchmark.pretraining.fingerprints import fingerprints
 from benchmark.runner.cell import Cell, Names
 from benchmark.runner.failure import Failure
-from benchmark.runner.pool import LocalPool
 from benchmark.runner.scoring import Protocol
-from benchmark.runner.worker import Tables, Worker
+from benchmark.runner.workers.pool import LocalPool
+from benchmark.runner.workers.worker import Tables, Worker
+
+#: The tables need these at the end. Waiting for a worker to import torch is a good time for them.
+LATER_IMPORTS = ("benchmark.reports.text", "scipy.stats", "pyarrow.parquet")
 
 
 @dataclass(frozen=True)
@@ -209,5 +212,7 @@ def plan_run(
     )
     if suite is None:
         raise BenchError("--suite is empty. Name a suite or a folder.")
-    import_module("benchmark.reports.text")  # needed last, and there is time to spare now
+    for module in LATER_IMPORTS:
+        if not all(request.answer.done() for request in requests):
+            import_module(module)
     return make_plan(config, requests, suite, source)

@@ -7,9 +7,9 @@ from typing import Any
 
 from benchmark.runner.cell import Cell, Job, Outcome
 from benchmark.runner.failure import Failure
-from benchmark.runner.pool import Pool
 from benchmark.runner.store import Store
-from benchmark.runner.worker import Tables
+from benchmark.runner.workers.pool import Pool
+from benchmark.runner.workers.worker import Tables
 
 RESIZE_SECONDS = 5.0  # how soon a cluster's new workers get cells
 

@@ -23,12 +23,12 @@ from benchmark.plugins.spec import Spec, parse_spec
 from benchmark.reports.results import Results
 from benchmark.runner.api import Execution
 from benchmark.runner.plan import Plan, make_plan, request_methods
-from benchmark.runner.pool import LocalPool
 from benchmark.runner.progress import say
 from benchmark.runner.record import make_record
 from benchmark.runner.store import Store
 from benchmark.runner.sweep import sweep, unfinished
-from benchmark.runner.tracking import Tracker, sqlite_uri
+from benchmark.runner.workers.pool import LocalPool
+from benchmark.tracking.tracker import Tracker, sqlite_uri
 
 RANDOM_TRIALS = 4  # before the sampler models the earlier ones
 UNPRUNED_TRIALS = 2

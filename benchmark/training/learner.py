@@ -66,6 +66,9 @@ class MetaLearner(Method):
 
     kinds: ClassVar[tuple[str, ...]] = ("table", "multi-target")
     takes_training_options: ClassVar[bool] = True
+    #: Its network needs little memory for queries, so the support set is not fitted again for each
+    #: pass of them.
+    takes_all_queries: ClassVar[bool] = False
     search_space: ClassVar[Mapping[str, Any]] = {"lr": (1e-3, 2e-2), "weight_decay": (0.01, 1.0)}
 
     def build(self) -> nn.Module:
@@ -159,14 +162,17 @@ class MetaLearner(Method):
         self.network_.to(self.device_).eval()
         return self
 
+    def rows_per_pass(self, shots: int, width: int) -> int:
+        tabular = self.setting.kind in TABULAR
+        return max(shots, CELLS_PER_PASS // width if tabular else ROWS_PER_PASS)
+
     def predict_episodes(self, batch: Episodes) -> Predictions:
         episodes, shots, width = batch.support_x.shape
         queries = batch.query_x.shape[1]
         linear = gives_one_line(self, batch)
-        rows = max(
-            shots, CELLS_PER_PASS // width if self.setting.kind in TABULAR else ROWS_PER_PASS
-        )
-        chunk = queries if self.reads_queries else 0 if linear else min(queries, rows)
+        rows = self.rows_per_pass(shots, width)
+        whole = self.reads_queries or (self.takes_all_queries and not linear)
+        chunk = queries if whole else 0 if linear else min(queries, rows)
         stride = max(1, rows // (shots + chunk))
         parts = [
             self.predict_part(batch, slice(first, first + stride), chunk)

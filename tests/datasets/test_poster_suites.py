@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from benchmark import BenchError
-from benchmark.data.downloads import Remote
+from benchmark.data.remote.downloads import Remote
 from benchmark.data.suites import fetch_suite, load_suite
 from benchmark.datasets import enzymes, qm9
 

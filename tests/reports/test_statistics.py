@@ -3,8 +3,13 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import wilcoxon
 
-from benchmark.reports.statistics import against_best, corrected, fewest_pairs, p_value
+from benchmark.reports.statistics import against_best, corrected, fewest_pairs, p_values
+
+
+def p_value(first, second):
+    return p_values(first[None], second)[0]
 
 
 def test_p_value_equals_an_enumeration_of_signs():
@@ -18,6 +23,13 @@ def test_p_value_equals_an_enumeration_of_signs():
 def test_scores_that_differ_by_rounding_are_not_separated():
     scores = np.linspace(1, 2, 30)
     assert p_value(scores, scores) == p_value(scores * (1 + 1e-14), scores) == 1
+
+
+def test_a_row_with_ties_does_not_change_the_others_p_values():
+    differences = np.random.default_rng(0).normal(0.3, size=(4, 20))
+    differences[1, :3], differences[2] = 0, differences[2].round() + 0.5
+    expected = [wilcoxon(row[row != 0]).pvalue for row in differences]
+    assert p_values(differences, np.zeros(20)) == pytest.approx(expected, rel=1e-12)
 
 
 def test_holm_by_hand():

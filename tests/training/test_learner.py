@@ -6,6 +6,7 @@ import torch
 from scipy.optimize import minimize_scalar
 
 from benchmark import Episodes
+from benchmark.methods.maml import MAML
 from benchmark.methods.ours import Ours
 from benchmark.methods.r2d2 import R2D2
 from benchmark.methods.shared import Shared
@@ -93,8 +94,9 @@ def test_training_queries_never_hold_a_support_row(shared):
         assert {len(set(task)) for task in both} == {min(rows, 21)}
 
 
-def test_predictions_do_not_depend_on_how_passes_are_cut(monkeypatch):
-    method = R2D2(steps=2)
+@pytest.mark.parametrize("cls", [R2D2, MAML])
+def test_predictions_do_not_depend_on_how_passes_are_cut(monkeypatch, cls):
+    method = cls(steps=2)
     method.meta_fit(TABLES[:3], TABLES[3:])
     rng = np.random.default_rng(0)
     batch = Episodes(*(rng.normal(size=shape) for shape in [(3, 5, 4), (3, 5), (3, 17, 4)]))

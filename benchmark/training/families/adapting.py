@@ -9,7 +9,7 @@ from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
 from benchmark.models.adaptation import Weights, adapt, apply
-from benchmark.training.encoded import EncodesExamples
+from benchmark.training.families.encoded import EncodesExamples
 from benchmark.training.sampler import Batch
 
 
@@ -28,6 +28,7 @@ class AdaptsByGradient(EncodesExamples):
     tasks_per_step: PositiveInt = 16
     max_cells: PositiveInt | None = 512
 
+    takes_all_queries: ClassVar[bool] = True
     search_space: ClassVar[Mapping[str, Any]] = {"lr": (1e-3, 2e-2), "inner_lr": (0.003, 0.05)}
 
     def build(self) -> "Adapting":
@@ -48,8 +49,13 @@ class Adapting(nn.Module):
         """Meta-test: adapt, and predict the queries."""
         options, earlier = self.options, []
         steps = options.test_steps or options.inner_steps
+        passes = batch.query_x.split(options.rows_per_pass(*batch.support_x.shape[1:]), 1)
+
+        def predict(weights: Weights) -> Tensor:
+            return torch.cat([apply(self.predictor, weights, some) for some in passes], 1)
+
         for step, weights in enumerate(self.adapt(batch, steps)):
             if step < steps and options.record_steps:
-                earlier.append(apply(self.predictor, weights, batch.query_x))
-        values = {"values": apply(self.predictor, weights, batch.query_x)}
+                earlier.append(predict(weights))
+        values = {"values": predict(weights)}
         return values | {"steps": torch.stack(earlier, 1)} if earlier else values

@@ -167,7 +167,7 @@ class Tracker:
         new = [row for row, entry in entries.items() if entry not in logged]
         if new:
             experiment = self.experiment
-            from benchmark.runner.mlflow_runs import log_rows
+            from benchmark.tracking.mlflow_runs import log_rows
 
             results = results or Results.load(self.store, record)
             new = [row for row in new if results.is_complete(*row)]
@@ -180,7 +180,7 @@ class Tracker:
             return
         try:
             experiment = self.experiment
-            from benchmark.runner.mlflow_runs import find_run
+            from benchmark.tracking.mlflow_runs import find_run
 
             for row in rows_of(results.record):
                 if run := find_run(self.client, experiment, results.record, row):

@@ -7,7 +7,7 @@ from queue import LifoQueue
 from typing import Any, Protocol
 
 from benchmark.runner.cell import Job
-from benchmark.runner.worker import Tables, Worker
+from benchmark.runner.workers.worker import Tables, Worker
 
 
 class Pool(Protocol):

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from benchmark.data import openml_source
 from benchmark.data.describe import describe_table
 from benchmark.data.encoding import Encoder, make_table
-from benchmark.data.reader import naming, read_parquet
+from benchmark.data.files.reader import naming, read_parquet
+from benchmark.data.remote import openml_source
 from benchmark.data.table import Suite
 from benchmark.errors import BenchError
 
@@ -16,7 +16,7 @@ def fetch_tables(ids: Mapping[str, int], folder: Path, targets: Mapping[str, str
     """Add the tables that `folder` lacks, from the cache or else from OpenML."""
     for name, dataset_id in ids.items():
         path = folder / f"{name}.parquet"
-        cached = openml_source.cache_dir() / folder.name / path.name
+        cached = openml_source.openml_cache() / folder.name / path.name
         if not path.exists() and not cached.exists():
             openml_source.download(dataset_id, cached, targets.get(name))
         if not path.exists():
@@ -53,7 +53,7 @@ def read_tables(
 def fetch_study(study: int, data_dir: Path) -> Path:
     """Fill `data_dir` with a study's tables and the list of them; returns their folder."""
     folder = data_dir / f"openml-{study}"
-    cached_listing = openml_source.cache_dir() / folder.name / "manifest.json"
+    cached_listing = openml_source.openml_cache() / folder.name / "manifest.json"
     if not cached_listing.exists():
         listing = json.dumps(openml_source.study_datasets(study), indent=1)
         openml_source.save(cached_listing, listing.encode())
@@ -65,7 +65,7 @@ def fetch_study(study: int, data_dir: Path) -> Path:
 
 def load_study(study: int, data_dir: Path | None) -> Suite:
     if data_dir is None:
-        folder = fetch_study(study, openml_source.cache_dir())
+        folder = fetch_study(study, openml_source.openml_cache())
     else:
         folder = data_dir / f"openml-{study}"
     return read_tables(f"openml:{study}", _study_listing(study, folder), folder, {}, curated=False)

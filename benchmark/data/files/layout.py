@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pandas as pd
 
-from benchmark.data.numerals import clean_text, is_number
+from benchmark.data.files.numerals import by_cell, clean_text, is_number
 from benchmark.errors import BenchError
 
 HEAD_ROWS = 200  # the rows that decide the delimiter and the header
@@ -15,8 +15,7 @@ _MEAN = r"(?i)(mean|average|avg\.?)\s*:?"
 
 def find_table(grid: pd.DataFrame) -> pd.DataFrame:
     """The named columns of `grid`, as text. `attrs["skipped"]` says what was passed over."""
-    filled = pd.DataFrame({key: cells.str.strip().fillna("") != "" for key, cells in grid.items()})
-    filled = filled.astype(bool)
+    filled = by_cell(grid, lambda cells: (cells.str.strip().fillna("") != "").astype(bool))
     filled = filled.loc[filled.any(axis=1), filled.any()]
     if len(filled) < 2:
         raise BenchError("It holds no table: a row of column names, then rows of values.")
@@ -28,7 +27,7 @@ def find_table(grid: pd.DataFrame) -> pd.DataFrame:
     # Files that were joined end to end repeat their header.
     suspects = cells.index[cells.iloc[:, -1].isin([grid.at[top, below.columns[-1]]])]
     repeats = [row for row in suspects if cells.loc[row].equals(grid.loc[top, below.columns])]
-    body = pd.DataFrame({key: clean_text(column) for key, column in cells.drop(repeats).items()})
+    body = by_cell(cells.drop(repeats), clean_text)
     footer = _footer_rows(body)
     body = body.drop(footer)
     skipped_rows = sorted({*filled.index[filled.index < top], *repeats, *footer})

@@ -13,21 +13,21 @@ from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import pandas as pd
-from platformdirs import user_cache_path
 
 from benchmark.archive import write_atomically
+from benchmark.data.remote.downloads import cache_dir
 from benchmark.errors import BenchError
 
 SERVER_VARIABLE = "FEWBENCH_OPENML_SERVER"
 TIMEOUT_VARIABLE = "FEWBENCH_OPENML_TIMEOUT"
 
 
-def cache_dir() -> Path:
+def openml_cache() -> Path:
     """Where downloads are kept, laid out like a `--data-dir`."""
     root = os.environ.get("OPENML_CACHE_DIR")
     # Another server may give the same ids to other data.
     host = urlsplit(os.environ.get(SERVER_VARIABLE, "")).hostname or "openml"
-    return (Path(root).expanduser() / "fewbench" if root else user_cache_path("fewbench")) / host
+    return (Path(root).expanduser() / "fewbench" if root else cache_dir()) / host
 
 
 def save(path: Path, content: bytes) -> None:

@@ -51,7 +51,7 @@ class Worker:
         if self.process is None:
             self.tables, self.guest = set(), None
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "benchmark.runner.serve"],
+                [sys.executable, "-P", "-m", "benchmark.runner.workers.serve"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=os.environ | ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(sys.path)},
@@ -109,7 +109,7 @@ class Worker:
         if self.guest not in (None, identity):
             self.discard()
         self.start()
-        self.guest = None if plugin.built_in else identity
+        self.guest = identity if plugin.needs_own_process else None
 
     def describe(
         self, label: str, plugin: Plugin, training: dict[str, Any], given: dict[str, Any]

@@ -15,9 +15,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from benchmark.data.layout import HEAD_ROWS, find_table
+from benchmark.data.files.layout import HEAD_ROWS, find_table
+from benchmark.data.files.numerals import TEXT, Numerals, by_cell, clean_text, plain_numbers
 from benchmark.data.limits import check_limit, check_shape
-from benchmark.data.numerals import TEXT, Numerals, clean_text
 from benchmark.errors import BenchError
 
 SUFFIXES = (".csv", ".tsv", ".parquet", ".xlsx")
@@ -84,19 +84,29 @@ def _read(path: Path, as_text: Collection[str]) -> pd.DataFrame:
     for name in frame.columns[frame.columns.duplicated()]:
         raise BenchError(f"Two columns are named {name!r}. Rename one.")
 
-    numerals = {}
-    for name in frame:
-        if pd.api.types.infer_dtype(frame[name]) == "string":
-            frame[name] = clean_text(frame[name])
-            if name not in as_text and (found := Numerals.find(frame[name])):
-                numerals[name] = found
-    # A workbook's true numbers say nothing of how its author types those stored as text.
-    marks = {mark for found in numerals.values() if len(found.marks) == 1 for mark in found.marks}
+    return _with_numbers(frame, as_text, delimiter)
+
+
+def _with_numbers(
+    frame: pd.DataFrame, as_text: Collection[str], delimiter: str | None
+) -> pd.DataFrame:
+    columns = dict(frame.items())
+    names = [name for name in frame if pd.api.types.infer_dtype(columns[name]) == "string"]
+    text = by_cell(frame[names], clean_text)
+    searched = text.drop(columns=list(as_text), errors="ignore")
+    plain, marks = plain_numbers(searched)
+    others = searched.drop(columns=plain.columns).items()
+    numerals = {name: found for name, cells in others if (found := Numerals.find(cells))}
+    marks |= {mark for found in numerals.values() if len(found.marks) == 1 for mark in found.marks}
+    columns |= dict(text.items()) | dict(plain.items())
     for name, found in numerals.items():
-        frame[name] = found.read(
+        # A workbook's true numbers say nothing of how its author types those stored as text.
+        columns[name] = found.read(
             marks if delimiter else (), point_is_decimal=delimiter in (",", None)
         )
-    return frame
+    typed = pd.DataFrame(columns, frame.index)
+    typed.attrs = frame.attrs
+    return typed
 
 
 def _read_delimited(path: Path) -> tuple[pd.DataFrame, str]:

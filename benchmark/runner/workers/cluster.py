@@ -15,7 +15,7 @@ from benchmark.plugins.describe import PARAMETER, Description
 from benchmark.plugins.sources import Module
 from benchmark.runner.cell import Job, Outcome
 from benchmark.runner.failure import Failure
-from benchmark.runner.worker import Tables, Worker
+from benchmark.runner.workers.worker import Tables, Worker
 
 CONNECT_SECONDS = 10
 on_thread = threading.local()

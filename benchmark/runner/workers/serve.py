@@ -34,7 +34,7 @@ class Session:
         self.tables |= tables
         if differences := job.cell.method.sources.differences_here():
             raise BenchError(f"This worker's code differs from the run's: {', '.join(differences)}")
-        job.cell.method.build().prepare()
+        job.cell.method.build().prepare()  # may import torch, which the next line then seeds
         seed_everything(job.cell.train_seed % 2**31)  # constructors may draw numbers too
         self.job, self.method = job, job.cell.method.build()
 

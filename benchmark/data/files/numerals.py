@@ -1,7 +1,9 @@
 """Numbers as people write them: decimal commas, thousands marks, currencies and units."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 
+import numpy as np
 import pandas as pd
 
 from benchmark.errors import BenchError
@@ -20,6 +22,7 @@ _UNIT = rf"[{_SPACES}]*[%$€£¥₹°µμΩA-Za-z][^\d{_SPACES}]{{0,9}}[23]?"
 _SIGN = f"[+{_MINUS}-]?"
 _DECORATED = rf"['(]?{_SIGN}(?:{_CURRENCY}[{_SPACES}]?)?{_SIGN}{_DIGITS}(?:{_UNIT})?\)?"
 _INFINITY = "(?i:inf|infinity)"
+_PLAIN = r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?"
 
 
 def _notation(decimal: str, thousands: str) -> str:
@@ -44,6 +47,46 @@ def clean_text(cells: pd.Series) -> pd.Series:
     return text.mask(text.isin(MISSING))
 
 
+def contains_anywhere(text: pd.Series, pattern: str) -> bool:
+    """A quick look that spares most columns of words the slower patterns."""
+    return any(map(re.compile(pattern).search, text.array))
+
+
+def end_to_end(frame: pd.DataFrame) -> pd.Series:
+    """All text columns as one. Each call on a column has a cost, which adds up in a wide file."""
+    return pd.concat([column for _, column in frame.items()], ignore_index=True)
+
+
+def shaped_like(frame: pd.DataFrame, cells: pd.Series) -> pd.DataFrame:
+    """Undoes `end_to_end`."""
+    rows = len(frame)
+    if isinstance(cells.dtype, np.dtype):
+        return pd.DataFrame(cells.to_numpy().reshape(-1, rows).T, frame.index, frame.columns)
+    columns = {key: cells.array[i * rows : (i + 1) * rows] for i, key in enumerate(frame)}
+    return pd.DataFrame(columns, frame.index)
+
+
+def by_cell(frame: pd.DataFrame, function: Callable[[pd.Series], pd.Series]) -> pd.DataFrame:
+    return frame if frame.empty else shaped_like(frame, function(end_to_end(frame)))
+
+
+def plain_numbers(frame: pd.DataFrame) -> tuple[pd.DataFrame, set[str]]:
+    """The `clean_text` columns that can be read only one way, as floats, and their decimal mark."""
+    if frame.empty:
+        return frame.iloc[:, :0], set()
+    cells = end_to_end(frame)
+    is_plain = _matches(cells, _PLAIN)
+
+    def somewhere(found: pd.Series) -> pd.Series:
+        return shaped_like(frame, found).any()
+
+    has_point = somewhere(_matches(cells, r".*\..*"))
+    point_is_clear = somewhere(is_plain & ~_matches(cells, _NOTATIONS[","]))
+    chosen = ~somewhere(~is_plain & cells.notna()) & (point_is_clear | ~has_point)
+    values = shaped_like(frame, _as_floats(cells.where(is_plain))).loc[:, chosen]
+    return values, {"."} if has_point[chosen].any() else set()
+
+
 class Numerals:
     """A column of text that holds numbers, before its decimal mark is settled."""
 
@@ -63,6 +106,8 @@ class Numerals:
     def find(cls, cells: pd.Series) -> "Numerals | None":
         """The numbers in `clean_text` cells, None for a column of words, an error for a mixture."""
         text = cells.dropna()
+        if len(text) and not contains_anywhere(text, rf"\d|{_INFINITY}"):
+            return None
         bare = is_number(text)
         if bare.all():
             is_code = _matches(text, r"\d{4,}").all() and text.str.startswith("0").any()
@@ -102,8 +147,11 @@ class Numerals:
                 f"Column {self.written.name!r} has {_cite(self.written, foreign)}. "
                 "Write its numbers with the digits 0 to 9."
             )
-        values = plain.str.replace(",", ".").astype("float64[pyarrow]").astype("float64")
-        return values.reindex(self.written.index)
+        return _as_floats(plain.str.replace(",", ".")).reindex(self.written.index)
+
+
+def _as_floats(cells: pd.Series) -> pd.Series:
+    return cells.astype("float64[pyarrow]").astype("float64")
 
 
 def _matches(cells: pd.Series, pattern: str) -> pd.Series:

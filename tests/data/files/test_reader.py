@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from benchmark.data import limits
-from benchmark.data.reader import read_frame
+from benchmark.data.files.reader import read_frame
 from benchmark.errors import BenchError
 
 PLAIN = "city,size,price\nZürich,54.5,1250\nBern,,-980\nBern,7.25,\n"

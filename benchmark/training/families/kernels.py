@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from benchmark.data.sources import Classes
 from benchmark.data.table import Task
 from benchmark.models.ridge import kernel_predict
-from benchmark.training.encoded import EncodesExamples
+from benchmark.training.families.encoded import EncodesExamples
 from benchmark.training.sampler import Batch, Sampler
 
 
