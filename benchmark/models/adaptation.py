@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.func import functional_call, vmap
 
-from benchmark.models.layers import task_losses
+from benchmark.models.layers import Perceptron, task_losses
 
 Weights = dict[str, Tensor]  # each with a leading axis of T tasks
 
@@ -18,6 +18,8 @@ def apply(network: nn.Module, weights: Weights, x: Tensor) -> Tensor:
         return functional_call(network, own, inputs, tie_weights=False)
 
     x = x.expand(len(next(iter(weights.values()))), *x.shape[1:])
+    if isinstance(network, Perceptron):
+        return network.with_weights(list(weights.values()), x)
     if not any(getattr(part, "one_task_at_a_time", False) for part in network.children()):
         return vmap(one_task)(weights, x)
     by_task = zip(*(weight.unbind() for weight in weights.values()), strict=True)

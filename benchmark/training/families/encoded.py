@@ -7,7 +7,7 @@ from pydantic import NonNegativeInt, PositiveInt
 from torch import nn
 
 from benchmark.models.images import ImageEncoder
-from benchmark.models.layers import feed_forward
+from benchmark.models.layers import Perceptron, feed_forward
 from benchmark.models.rows import RowEncoder
 from benchmark.training.learner import MetaLearner
 
@@ -70,4 +70,5 @@ class EncodesExamples(MetaLearner):
         head = feed_forward(
             features, features, outputs, self.depth if self.setting.kind == "table" else 1
         )
-        return nn.Sequential(encoder, head, *([nn.Flatten(-2)] if outputs == 1 else []))
+        container = Perceptron if self.setting.kind == "function" else nn.Sequential
+        return container(encoder, head, *([nn.Flatten(-2)] if outputs == 1 else []))
