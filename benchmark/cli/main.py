@@ -1,5 +1,7 @@
 """The entry point: the commands, and how errors and signals end them."""
 
+import atexit
+import gc
 import signal
 import sys
 from types import FrameType
@@ -37,6 +39,7 @@ def stop(number: int, frame: FrameType | None) -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # a last collection among the libraries' objects takes up to 0.4 s
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
     if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as it is under nohup

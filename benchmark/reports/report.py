@@ -31,6 +31,17 @@ def lay_out_once(figure: Figure) -> None:
     figure.set_layout_engine(None)
 
 
+def figure_files(results: Results) -> dict[str, bytes]:
+    files = {}
+    with matplotlib.rc_context(STYLE):
+        for name, figure in (*comparison_figures(results), *source_figures(results)):
+            lay_out_once(figure)
+            for suffix in ("png", "pdf"):
+                figure.savefig(buffer := io.BytesIO(), format=suffix, dpi=DPI)
+                files[f"{name}.{suffix}"] = buffer.getvalue()
+    return files
+
+
 def report_files(results: Results) -> dict[str, bytes]:
     tables = all_tables(results)
     texts = {
@@ -40,17 +51,16 @@ def report_files(results: Results) -> dict[str, bytes]:
     }
     texts["report.md"] = "\n".join(map(as_markdown, tables.values()))
     texts["report.tex"] = latex_document(list(tables.values()))
-    files, pictures = {}, {}
-    with matplotlib.rc_context(STYLE):
-        for name, figure in (*comparison_figures(results), *source_figures(results)):
-            lay_out_once(figure)
-            for suffix in ("png", "pdf"):
-                figure.savefig(buffer := io.BytesIO(), format=suffix, dpi=DPI)
-                files[f"figures/{name}.{suffix}"] = buffer.getvalue()
-            pictures[name] = base64.b64encode(files[f"figures/{name}.png"]).decode()
+    figures = figure_files(results)
+    pictures = {
+        name.removesuffix(".png"): base64.b64encode(content).decode()
+        for name, content in figures.items()
+        if name.endswith(".png")
+    }
     page = Template(Path(__file__).with_name("page.html.jinja").read_text(), autoescape=True)
     title = f"fewbench: {results.record['suite']['label']}"
     texts["report.html"] = page.render(title=title, tables=tables, figures=pictures)
+    files = {f"figures/{name}": content for name, content in figures.items()}
     return files | {name: text.encode() for name, text in texts.items()}
 
 
