@@ -60,6 +60,16 @@ def test_workers_company_and_interface_change_no_score(bench):
     )
 
 
+def test_a_plugin_that_patches_a_library_changes_no_other_method(bench):
+    patch = "from sklearn.linear_model import Ridge\nRidge.predict = lambda self, X: 0 * X[:, 0]\n"
+    bench.plugin("meddler", header=patch)
+    others = "sklearn.linear_model.Ridge,sklearn.svm.SVR"
+    bench.run(f"meddler,{others}")
+    bench.run(others, "--out", "alone")
+    together = bench.scores().query("method != 'meddler'").reset_index(drop=True)
+    pd.testing.assert_frame_equal(together, bench.scores("alone"), check_exact=True)
+
+
 @pytest.mark.parametrize("scale", ["table", "support"])
 def test_exported_episodes_reproduce_the_scores(bench, scale):
     bench.run(

@@ -129,6 +129,15 @@ def test_doubles_are_read_exactly(read):
     np.testing.assert_array_equal(read(frame.to_csv(index=False)), frame)
 
 
+def test_a_wide_file_keeps_each_column_in_its_place(read):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(7, 300))).mask(rng.random((7, 300)) < 0.1).add_prefix("x")
+    frame.insert(100, "kind", list("abcabca"))
+    frame.insert(200, "price", np.arange(7.0))
+    written = frame.assign(price=[f"${price}" for price in frame["price"]])
+    assert list(values(read(written.to_csv(index=False))).items()) == list(values(frame).items())
+
+
 def test_last_rows_that_resemble_a_footer_are_data(read):
     assert list(read("grade,y\nGood,9\nPoor,1\nAverage,6\n")["grade"])[-1] == "Average"
     assert values(read("soil,y\nclay,1\nsand,2\nclay,\nsand,\n"))["y"] == [1, 2, None, None]
