@@ -11,11 +11,11 @@ from zipfile import ZipFile
 import numpy as np
 from PIL import Image
 
-from benchmark.archive import pack, unpack, write_atomically
 from benchmark.data.remote.downloads import Remote, cache_dir, reading
 from benchmark.data.sources import Classes
 from benchmark.data.table import Array, SeededSuite, Sides, Suite
 from benchmark.errors import BenchError
+from benchmark.storage import pack, unpack, write_atomically
 
 BASE = "https://github.com/brendenlake/omniglot/raw/master/python"
 ARCHIVES = (

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 
-from benchmark.archive import write_atomically
 from benchmark.data.graphs import ELEMENTS, MOST_ATOMS, require_graph_library
 from benchmark.data.remote.downloads import Remote, cache_dir, reading
 from benchmark.data.sources import Examples
 from benchmark.data.table import Array, SeededSuite, Sides, Suite
+from benchmark.storage import write_atomically
 
 #: The qm9pack repository, by the data set's first author.
 BASE = (

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from benchmark.pretraining.learner import UnrolledLearner
+from benchmark.training.unrolled.learner import UnrolledLearner
 
 
 @dataclass(kw_only=True, eq=False)

@@ -89,7 +89,7 @@ def fit(
     if answers.empty:
         typer.echo("No row has a blank target, so there is nothing to predict.")
     else:
-        write(out, display.as_csv(beside_their_rows(answers, file, labels)))
+        write(out, display.as_csv(beside_their_rows(answers, file, frame.index, labels)))
     effects = [outcome.effects for outcome in outcomes]
     write(plot, display.coefficient_plot(effects, level, plot.suffix[1:].lower()))
 
@@ -102,7 +102,7 @@ def check_output(option: str, path: Path, suffixes: tuple[str, ...], source: Pat
 
 
 def write(path: Path, content: bytes) -> None:
-    from benchmark.archive import write_atomically
+    from benchmark.storage import write_atomically
 
     try:
         write_atomically(path, content)

@@ -35,8 +35,8 @@ def pretrain(
 
     import torch
 
-    from benchmark.archive import write_atomically
     from benchmark.pretraining import recipe
+    from benchmark.storage import write_atomically
 
     torch.set_num_threads(1)  # the networks are too small to gain from more
     weights = recipe.pretrain(

@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from benchmark.archive import seed_of
 from benchmark.data.sources import outside
 from benchmark.data.table import Array, Table
+from benchmark.storage import seed_of
 
 TargetScale = Literal["table", "support"]
 UNLABELLED_ROWS = 512

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from benchmark.archive import hash_of
 from benchmark.data.table import Array, digest_of
+from benchmark.storage import hash_of
 
 MOST_POINTS = 1000  # queries of a wave, which has no end of them
 

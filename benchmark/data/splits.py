@@ -2,14 +2,18 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
-from benchmark.archive import seed_of
-from benchmark.data.table import SeededSuite, Suite, Task
+from benchmark.data.sources import Examples
+from benchmark.data.table import Array, SeededSuite, Suite, Table, Task, digest_of
 from benchmark.errors import BenchError, unknown
+from benchmark.storage import seed_of
 
 Family = list[Task]
+DECIMALS = 4  # of standardised values; the order of the rows can change later ones
+TELLING_GAPS = 10  # different distances between a target's neighbouring values
 
 
 @dataclass(frozen=True)
@@ -20,10 +24,22 @@ class Split:
     test: tuple[Task, ...]
 
 
+def values_mark(X: Array, y: Array) -> str:
+    """The same for a copy with its rows and columns in any order, and mostly with other features.
+
+    Measured targets identify a table by themselves. Classes, ratings and ranks can agree by chance.
+    """
+    rows = y.reshape(len(y), -1).sum(1, dtype=float)
+    if len(np.unique(np.diff(np.unique(rows)).round(DECIMALS))) < TELLING_GAPS:
+        rows += np.pi * X.sum(1, dtype=float)
+    return digest_of(np.sort(rows).round(DECIMALS) + 0.0)  # the sum turns -0.0 into 0.0
+
+
 def marks(table: Task) -> set[str]:
     """Two tables that share a mark are the same data: copies, other rows of it, or siblings."""
     family = {f"family {table.family}"} if table.family else set()
-    return {table.digest, f"{table.name}: {table.target}".lower(), *family}
+    values = {values_mark(table.X, table.y)} if isinstance(table, Table | Examples) else set()
+    return {table.digest, f"{table.name}: {table.target}".lower(), *family, *values}
 
 
 def without(tables: Iterable[Task], others: Iterable[Task]) -> list[Task]:
@@ -36,6 +52,7 @@ def families(tables: Sequence[Task], together: Sequence[Sequence[str]] = ()) -> 
     groups: list[Family] = []
     holder: dict[str, Family] = {}
 
+    @cache
     def all_marks(table: Task) -> set[str]:
         return marks(table) | {repr(names) for names in together if table.name in names}
 

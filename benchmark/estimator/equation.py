@@ -20,7 +20,7 @@ class Equation:
 
     @classmethod
     def fit(cls, solver: Solver, x: Array, y: Array) -> Self:
-        scaled, mean, scale = standardise_target(y)
+        scaled, mean, scale = with_mean_and_scale(y)
         line = solver.line(x, scaled)
         # A skewed feature can lie thousands of a few rows' deviations from them. The better the
         # line predicts rows that it has not seen, the further it may be followed.
@@ -35,7 +35,7 @@ class Equation:
         return values.clip(*self.bounds) if clip else values
 
 
-def standardise_target(y: Array) -> tuple[Array, float, float]:
-    """With its mean and scale. A constant target has scale 0, so it is predicted as it is."""
+def with_mean_and_scale(y: Array) -> tuple[Array, float, float]:
+    """The standardised target first. A constant one has scale 0, so it is predicted as it is."""
     mean, scale = mean_and_scale(y)
     return (y - mean) / scale, mean, 0.0 if np.isinf(scale) else scale

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from benchmark.data.table import Array
 from benchmark.errors import BenchError
 from benchmark.estimator.base import FewShotEstimator
-from benchmark.estimator.equation import Equation, standardise_target
+from benchmark.estimator.equation import Equation, with_mean_and_scale
 from benchmark.estimator.solvers import Uncertainty, open_solver
 
 
@@ -92,7 +92,7 @@ class FewShotRegressor(MultiOutputMixin, RegressorMixin, FewShotEstimator):
 
     def _uncertainties(self) -> Iterator[tuple[Uncertainty, float]]:
         """Each target's, with the scale that turns it into that target's units."""
-        for y, _, scale in map(standardise_target, self.y_.T):
+        for y, _, scale in map(with_mean_and_scale, self.y_.T):
             yield self.solver_.uncertainty(self.x_, y), scale
 
 

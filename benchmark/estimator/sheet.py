@@ -27,7 +27,7 @@ class Sheet:
     @classmethod
     def of(cls, frame: pd.DataFrame, target: str, unused: Sequence[str], *, labels: bool) -> Self:
         """The target is a class if `labels` says so, or if it holds no numbers."""
-        inputs = frame.drop(columns=[target, *unused]).set_axis(frame.index + 1)
+        inputs = frame.drop(columns=[target, *unused]).set_axis(pd.RangeIndex(1, len(frame) + 1))
         if inputs.columns.empty:
             raise BenchError(f"No column is left to predict {target!r} from.")
         blank = frame[target].isna().to_numpy()
@@ -75,7 +75,12 @@ def lookalikes(column: str, levels: Sequence[str]) -> Iterator[str]:
             yield f"{column!r} has both {first!r} and {level!r}, taken as different. A typo?"
 
 
-def beside_their_rows(answers: pd.DataFrame, path: Path, labels: Sequence[str]) -> pd.DataFrame:
-    """`labels` are columns to read again as text, so that the identifier 007 does not become 7."""
-    rows = read_frame(path, as_text=labels).iloc[answers.index - 1].set_axis(answers.index)
+def beside_their_rows(
+    answers: pd.DataFrame, path: Path, places: pd.Index, labels: Sequence[str]
+) -> pd.DataFrame:
+    """`labels` are columns to read again as text, so that the identifier 007 does not become 7.
+
+    That can change which rows are empty, so rows are found by their `places` in the first reading.
+    """
+    rows = read_frame(path, as_text=labels).loc[places[answers.index - 1]].set_axis(answers.index)
     return pd.concat([rows, answers], axis=1).reset_index(names="row", allow_duplicates=True)

@@ -10,7 +10,7 @@ from scipy.special import bdtr, stdtrit
 
 from benchmark.data.table import Array
 from benchmark.estimator.classifier import FewShotClassifier, log_odds
-from benchmark.estimator.equation import Equation, standardise_target
+from benchmark.estimator.equation import Equation, with_mean_and_scale
 from benchmark.estimator.regressor import FewShotRegressor
 
 #: Past either limit, leaving out one row at a time is slow, and FOLDS groups are left out.
@@ -59,7 +59,7 @@ def folds_of(x: Array, fits_each: int = 1) -> list[Array]:
 
 def validate_numbers(fitted: FewShotRegressor) -> Validation:
     """For one target. Chance is judged by a one-sided paired t test of the squared errors."""
-    x, (y, _, scale) = fitted.x_, standardise_target(fitted.y_[:, 0])
+    x, (y, _, scale) = fitted.x_, with_mean_and_scale(fitted.y_[:, 0])
     folds, errors = folds_of(x), np.empty((2, len(y)))
     for held in folds:
         equation = Equation.fit(fitted.solver_, x[~held], y[~held])

@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from benchmark.data.episodes import Episodes
-from benchmark.data.table import Array, Table
-from benchmark.plugins.method import KINDS, Method, Setting
-from benchmark.runner.answers import BadPrediction, checked_answer
-from benchmark.runner.cell import seed_everything
+from benchmark.data.sources import Classes, Examples
+from benchmark.data.table import Array, Table, Task
+from benchmark.plugins.answers import BadPrediction, checked_answer
+from benchmark.plugins.method import KINDS, Method, Setting, seed_everything
 
 SHOTS, QUERIES, EPISODES = 5, 7, 2
 TOLERANCE = 1e-4  # float32 networks round differently in batches of different sizes
@@ -36,6 +36,16 @@ def made_up_table(seed: int, features: int, rows: int = 60) -> Table:
     return Table(f"table{seed}", X, standardised, "y", names, np.ones(features, bool))
 
 
+def made_up_task(kind: str, seed: int, features: int) -> Task:
+    """Of the type that `meta_fit` gets in a run."""
+    table = made_up_table(seed, features)
+    if KINDS[kind]:
+        return Classes(name=table.name, X=table.X, y=(table.y > 0).astype(int), ways=2)
+    if kind == "multi-target":
+        return Examples(name=table.name, X=table.X, y=np.column_stack([table.y, table.X[:, 0]]))
+    return table
+
+
 class Trial:
     """A meta-trained method, copied afresh for each rule."""
 
@@ -46,10 +56,12 @@ class Trial:
     def train(self) -> Method:
         seed_everything(0)
         method = self.make()
-        kind = next(kind for kind in KINDS if kind in method.kinds)
+        kind = next((kind for kind in KINDS if not method.objection(kind)), None)
+        if kind is None:
+            raise Broken(f"it takes no kind of task: {method.objection(method.kinds[0])}.")
         method.setting = Setting(shots=(SHOTS,), kind=kind)
-        tables = [made_up_table(seed, features) for seed, features in enumerate((3, 6, 4))]
-        method.meta_fit(tables[:2], tables[2:])
+        tasks = [made_up_task(kind, seed, features) for seed, features in enumerate((3, 6, 4))]
+        method.meta_fit(tasks[:2], tasks[2:])
         return method
 
     def fresh(self) -> Method:

@@ -9,12 +9,12 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from benchmark.archive import hash_of
 from benchmark.errors import BenchError
 from benchmark.plugins.loader import build, checked, import_class
 from benchmark.plugins.method import KINDS, Method, meta_learns
 from benchmark.plugins.registry import Plugin
 from benchmark.plugins.sources import Sources, loaded_user_modules, sha, trace
+from benchmark.storage import hash_of
 
 PARAMETER = "parameter:"  # starts the name, in `Description.files`, of a file that one names
 

@@ -1,6 +1,8 @@
 """The interface that every method implements."""
 
 import math
+import random
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
@@ -113,7 +115,11 @@ class Method:
 
     def objection(self, kind: str) -> str | None:
         """Why the method, with its parameters, cannot take this kind of task."""
-        return None if kind in self.kinds else f"it takes {', '.join(self.kinds)} tasks"
+        if kind not in self.kinds:
+            return f"it takes {', '.join(self.kinds)} tasks"
+        if self.reads_unlabelled and kind != "table":
+            return "it reads unlabelled rows, which only tables with one numeric target supply"
+        return None
 
     def prepare(self) -> None:
         """Do slow imports here, and they count towards neither the times nor `--timeout`."""
@@ -159,6 +165,14 @@ class BatchedLinearMethod(LinearMethod):
 def gives_one_line(method: Method, batch: Episodes) -> bool:
     """Whether one row of coefficients is the method's whole answer to each episode."""
     return isinstance(method, LinearMethod) and batch.support_y.ndim == 2 and not batch.classes
+
+
+def seed_everything(seed: int) -> None:
+    """Make plugins that use global generators repeatable too."""
+    random.seed(seed)
+    np.random.seed(seed)
+    if torch := sys.modules.get("torch"):
+        torch.manual_seed(seed)
 
 
 def meta_learns(method: Method) -> bool:

@@ -8,9 +8,9 @@ from torch.nn.functional import binary_cross_entropy
 
 from benchmark.data.linear import apply_coefficients
 from benchmark.models.log_odds import WithLogOdds, probability
-from benchmark.pretraining.learner import profile_of
 from benchmark.pretraining.raw import FewRowsLearner
 from benchmark.training.sampler import Tasks
+from benchmark.training.unrolled.learner import profile_of
 
 
 @dataclass(kw_only=True, eq=False)

@@ -13,8 +13,8 @@ from benchmark.data.columns import is_numeric
 from benchmark.data.encoding import Encoder, make_table
 from benchmark.data.table import Table
 from benchmark.errors import BenchError
-from benchmark.pretraining.priors import standardised
-from benchmark.pretraining.targets import target_weight
+from benchmark.training.unrolled.priors import standardised
+from benchmark.training.unrolled.targets import target_weight
 
 MOST_ROWS, MOST_LEVELS = 2000, 40
 

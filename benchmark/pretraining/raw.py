@@ -10,9 +10,9 @@ from benchmark.data.linear import apply_coefficients
 from benchmark.data.table import Task
 from benchmark.models.intervals import WithIntervals, quantile_loss
 from benchmark.models.ridge import with_bias
-from benchmark.pretraining.learner import UnrolledLearner, profile_of
-from benchmark.pretraining.mixture import MixedSampler, MixedTasks
 from benchmark.training.sampler import Sampler, Tasks
+from benchmark.training.unrolled.learner import UnrolledLearner, profile_of
+from benchmark.training.unrolled.mixture import MixedSampler, MixedTasks
 
 DAMPING = 10.0  # larger errors count logarithmically: on three rows their mean is infinite
 RIDGE = 0.01  # makes a whole table's coefficients unique when its features are collinear

@@ -12,9 +12,9 @@ from benchmark.plugins.method import Setting
 from benchmark.pretraining.classes import ClassLearner
 from benchmark.pretraining.corpus import catalogue, load_table, thinned
 from benchmark.pretraining.fingerprints import fingerprints
-from benchmark.pretraining.learner import UnrolledLearner
 from benchmark.pretraining.raw import RawLearner
 from benchmark.pretraining.weights import Weights
+from benchmark.training.unrolled.learner import UnrolledLearner
 
 #: A count that is listed twice is drawn twice as often.
 SHOTS = (2, 3, 3, 3, 4, 5, 5, 5, 7, 10, 10, 10, 15, 30)

@@ -9,11 +9,11 @@ from typing import Any
 
 import torch
 
-from benchmark.archive import pack, unpack
 from benchmark.errors import BenchError
 from benchmark.models.intervals import WithIntervals
 from benchmark.models.log_odds import WithLogOdds
 from benchmark.models.unrolled import UnrolledNetwork
+from benchmark.storage import pack, unpack
 
 FORMAT = 1
 SHIPPED = Path(str(files("benchmark.methods")), "pretrained.safetensors")

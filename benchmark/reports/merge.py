@@ -53,7 +53,7 @@ def merge(stores: Sequence[Store], run: str | None = None) -> tuple[Results, lis
     """The first folder's latest command, or `run`, with the methods of all that match it.
 
     Where several scored one method, the latest counts; an older version never stands in for one
-    that failed. Also returns a line for each command that was left out.
+    that failed. Also returns a line for each command or method that was left out.
     """
     found = [(store, record) for store in stores for record in store.records()]
     for store in stores:
@@ -65,6 +65,8 @@ def merge(stores: Sequence[Store], run: str | None = None) -> tuple[Results, lis
     home, reference = by_id[run] if run else [pair for pair in found if pair[0] is stores[0]][-1]
     merged = Results.load(home, reference | {"methods": with_origin(reference)})
     left_out, matched = [], {home}
+    newest = {label: method["key"] for label, method in reference["methods"].items()}
+    unfinished: dict[str, str] = {}
     for store, record in sorted(found, key=lambda pair: -pair[1]["started_at"]):
         if reasons := "; ".join(differences(reference, record)):
             left_out.append(f"Not merged: run {record['id']} in {store.folder} has {reasons}.")
@@ -73,10 +75,11 @@ def merge(stores: Sequence[Store], run: str | None = None) -> tuple[Results, lis
         wanted = {
             label: method
             for label, method in with_origin(record).items()
-            if label not in merged.methods
-            or (label in merged.problems and method["key"] == reference["methods"][label]["key"])
+            if method["key"] == newest.setdefault(label, method["key"])
+            and (label not in merged.methods or label in merged.problems)
         }
         other = Results.load(store, record | {"methods": wanted})
+        unfinished |= other.problems
         if finished := [label for label in wanted if label not in other.problems]:
             merged.cells |= other.cells
         for label in finished:
@@ -84,6 +87,7 @@ def merge(stores: Sequence[Store], run: str | None = None) -> tuple[Results, lis
             merged.problems.pop(label, None)
     for store in set(stores) - matched:
         raise BenchError(next(line for line in left_out if f" {store.folder} " in line))
+    left_out += [f"Not merged: {why}" for m, why in unfinished.items() if m not in merged.methods]
     return merged, left_out
 
 

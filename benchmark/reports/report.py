@@ -12,13 +12,13 @@ import numpy as np
 from jinja2 import Template
 from matplotlib.figure import Figure
 
-from benchmark.archive import pack
 from benchmark.reports.comparisons import all_tables
 from benchmark.reports.figures import STYLE, comparison_figures
 from benchmark.reports.formats import as_csv, as_latex, as_markdown, latex_document
+from benchmark.reports.paper_figures import paper_figures
 from benchmark.reports.results import Results
-from benchmark.reports.source_figures import source_figures
 from benchmark.runner.store import Store
+from benchmark.storage import pack
 
 DPI = 120
 INDEX = ".report.json"  # the files of the last report, so that none of its stale ones stay
@@ -34,7 +34,7 @@ def lay_out_once(figure: Figure) -> None:
 def figure_files(results: Results) -> dict[str, bytes]:
     files = {}
     with matplotlib.rc_context(STYLE):
-        for name, figure in (*comparison_figures(results), *source_figures(results)):
+        for name, figure in (*comparison_figures(results), *paper_figures(results)):
             lay_out_once(figure)
             for suffix in ("png", "pdf"):
                 figure.savefig(buffer := io.BytesIO(), format=suffix, dpi=DPI)

@@ -186,6 +186,7 @@ def shifts_table(results: Results) -> Grid:
         return {
             name.removeprefix("mse").replace("_", " ").strip() or "(as trained)": name
             for name in names
+            if name.startswith("mse")
         }
 
     return by_metric(results, "Test mean squared error under shifts", columns)

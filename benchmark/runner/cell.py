@@ -1,7 +1,5 @@
 """A cell, the unit of work: one method on one split, for the shots that share a trained model."""
 
-import random
-import sys
 import time
 from collections.abc import Mapping
 from copy import deepcopy
@@ -11,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from benchmark.archive import hash_of, pack, seed_of
 from benchmark.data.sources import Source
 from benchmark.data.table import Array, Task
 from benchmark.plugins.describe import Description
-from benchmark.plugins.method import Method, Paused, Setting
+from benchmark.plugins.method import Method, Paused, Setting, seed_everything
 from benchmark.runner.scoring import Protocol, score_task
+from benchmark.storage import hash_of, pack, seed_of
 
 Names = tuple[tuple[str, str], ...]  # (name, digest) of some tables
 
@@ -63,14 +61,6 @@ class Outcome:
     checkpoint: bytes | None
     seconds_trained: float
     seconds_tested: float = 0.0
-
-
-def seed_everything(seed: int) -> None:
-    """Make plugins that use global generators repeatable too."""
-    random.seed(seed)
-    np.random.seed(seed)
-    if torch := sys.modules.get("torch"):
-        torch.manual_seed(seed)
 
 
 def private_copies(tasks: list[Task]) -> list[Task]:

@@ -105,7 +105,10 @@ def settle(requests: Sequence[Request], suite: Suite) -> dict[str, Description |
 
 def why_unfit(method: Description, suite: Suite) -> str | None:
     if objection := method.objections[suite.kind]:
-        return f"{method.label} cannot run on the {suite.kind} tasks of {suite.name}: {objection}."
+        return (
+            f"{method.label} cannot run on the {suite.kind} tasks of {suite.name}: {objection}. "
+            "Choose with --methods; `all` takes those that can."
+        )
     known = set(method.trained_on)
     for task in suite.tables if known else ():
         if known & {
@@ -155,7 +158,8 @@ def check_splits(config: Config, splits: Sequence[Split], learners: Sequence[str
             "unrelated tables for meta-training, meta-validation and meta-test, so at least 3. "
             "Add tables, or meta-train on others with --train-suite."
         )
-    if tuned := sorted(table.name for table in tested if marks(table) & set(config.tuned_on)):
+    searched = set(config.tuned_on)
+    if searched and (tuned := sorted(table.name for table in tested if marks(table) & searched)):
         raise BenchError(
             f"The config {config.name} was tuned on {', '.join(tuned[:3])}, so it cannot be tested "
             "there. Tune on another suite, or leave these out with `bench tune --holdout`."

@@ -8,12 +8,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from benchmark.archive import hash_of
 from benchmark.plugins.describe import Description
 from benchmark.runner.failure import Failure
 from benchmark.runner.plan import Plan
 from benchmark.runner.store import Record
 from benchmark.runner.workers.pool import usable_cores
+from benchmark.storage import hash_of
 
 
 def git_commit() -> str | None:

@@ -8,13 +8,13 @@ from typing import Literal
 
 import numpy as np
 
-from benchmark.archive import seed_of
 from benchmark.data.episodes import EpisodeRows, Episodes, TargetScale, scale_target
 from benchmark.data.linear import error_outside_support
 from benchmark.data.sources import Draw, Source, Waves
 from benchmark.data.table import Array, Table, Task
+from benchmark.plugins.answers import PROBE_QUERIES, BadPrediction, checked_answer
 from benchmark.plugins.method import LinearMethod, Method, Predictions
-from benchmark.runner.answers import PROBE_QUERIES, BadPrediction, checked_answer
+from benchmark.storage import seed_of
 
 VALUES_PER_BATCH = 2**22  # feature values handed to a method at once
 LEAST_PROBABILITY = 1e-7  # bounds the log loss of a confident mistake

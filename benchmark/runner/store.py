@@ -14,10 +14,10 @@ from typing import Any
 
 import numpy as np
 
-from benchmark.archive import pack, unpack, write_atomically
 from benchmark.data.table import Array
 from benchmark.errors import BenchError
 from benchmark.runner.failure import Failure
+from benchmark.storage import pack, unpack, write_atomically
 
 FORMAT = 1
 Record = dict[str, Any]
@@ -73,7 +73,7 @@ class Store:
         except (FileNotFoundError, ValueError):
             return None
 
-    def read_archive(self, name: str) -> StoredCell | None:
+    def read_packed(self, name: str) -> StoredCell | None:
         """None if the file is missing or damaged, so that its content is computed again."""
         try:
             return StoredCell(*unpack((self.folder / name).read_bytes()))
@@ -94,7 +94,7 @@ class Store:
         (self.folder / f"failures/{key}.txt").unlink(missing_ok=True)
 
     def cell(self, key: str) -> StoredCell | None:
-        return self.read_archive(f"cells/{key}.safetensors")
+        return self.read_packed(f"cells/{key}.safetensors")
 
     def has_cell(self, key: str) -> bool:
         return (self.folder / f"cells/{key}.safetensors").exists()
@@ -105,7 +105,7 @@ class Store:
 
     def fit(self, key: str) -> tuple[bytes | None, float]:
         """A checkpoint, and the seconds of training that it holds."""
-        stored = self.read_archive(f"fits/{key}.safetensors")
+        stored = self.read_packed(f"fits/{key}.safetensors")
         if stored is None:
             return None, 0.0
         return stored.arrays["checkpoint"].tobytes(), stored.header["seconds"]

@@ -11,7 +11,6 @@ import yaml
 from filelock import FileLock
 from optuna.trial import TrialState
 
-from benchmark.archive import hash_of, seed_of, write_atomically
 from benchmark.config import Config, find_config, read_layers
 from benchmark.data.splits import marks, without
 from benchmark.data.suites import load_suite
@@ -28,6 +27,7 @@ from benchmark.runner.record import make_record
 from benchmark.runner.store import Store
 from benchmark.runner.sweep import sweep, unfinished
 from benchmark.runner.workers.pool import LocalPool
+from benchmark.storage import hash_of, seed_of, write_atomically
 from benchmark.tracking.tracker import Tracker, sqlite_uri
 
 RANDOM_TRIALS = 4  # before the sampler models the earlier ones

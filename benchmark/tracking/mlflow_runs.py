@@ -10,11 +10,11 @@ from typing import Any
 
 from mlflow.entities import Metric, Param, RunTag
 
-from benchmark.archive import hash_of
 from benchmark.reports.results import Results
 from benchmark.reports.statistics import summarise
 from benchmark.reports.text import as_text
 from benchmark.runner.store import Record, row_cells
+from benchmark.storage import hash_of
 
 KEY_TAG = "fewbench.key"
 CURVE_POINTS = 100

@@ -13,11 +13,11 @@ from urllib.parse import quote, unquote, urlsplit
 
 from filelock import FileLock
 
-from benchmark.archive import hash_of
 from benchmark.errors import BenchError
 from benchmark.reports.results import Results
 from benchmark.runner.progress import say
 from benchmark.runner.store import Record, Store, rows_of
+from benchmark.storage import hash_of
 
 EXPERIMENT = "fewbench"
 #: Without it the web interface shows runs as evaluations of language models.

@@ -10,7 +10,6 @@ import torch
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from benchmark.archive import pack, unpack
 from benchmark.data.episodes import Episodes
 from benchmark.data.sources import Source
 from benchmark.data.table import Array, Task
@@ -23,6 +22,7 @@ from benchmark.plugins.method import (
     Predictions,
     gives_one_line,
 )
+from benchmark.storage import pack, unpack
 from benchmark.training.device import has_fast_bf16, pick_device
 from benchmark.training.progress import Progress
 from benchmark.training.sampler import Batch, Sampler, SourceSampler, Tasks, to_tensor

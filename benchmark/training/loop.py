@@ -14,8 +14,8 @@ import torch
 from lightning.fabric.plugins.environments.lightning import LightningEnvironment
 from torch import Tensor
 
-from benchmark.archive import unpack
 from benchmark.data.table import Array, Task
+from benchmark.storage import unpack
 from benchmark.training.progress import Progress
 
 if TYPE_CHECKING:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmark.archive import unpack
 from benchmark.errors import BenchError
 from benchmark.plugins.loader import checked, import_class
 from benchmark.plugins.method import Setting
 from benchmark.plugins.registry import Registry
 from benchmark.plugins.sources import trace
+from benchmark.storage import unpack
 from benchmark.training.learner import MODEL_FORMAT, MetaLearner
 
 

@@ -117,3 +117,11 @@ def test_a_numbered_target_can_be_declared_a_class(fit):
 
 def test_a_level_typed_in_two_ways_is_pointed_out(fit):
     assert "both 'Clay.' and 'clay'" in fit("soil,y\nclay,1\nClay.,2\nclay,3\nclay,4\n").stderr
+
+
+def test_a_separator_row_moves_no_prediction(fit):
+    known, blank = "id,x,y\n1,1.5,3.1\n2,2.5,5.2\n3,3.5,7.0\n4,4.5,9.1\n", "5,2.0,\n6,5.0,\n"
+    fit(known + blank, "--out", "clean.csv")
+    fit(known + "-,-,-\n" + blank)
+    assert list(pd.read_csv("clean.csv")["id"]) == [5, 6]
+    assert Path("in-predictions.csv").read_text() == Path("clean.csv").read_text()

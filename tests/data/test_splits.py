@@ -1,10 +1,11 @@
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from benchmark import BenchError
-from benchmark.data.splits import draw_splits, given_splits, transfer_splits
+from benchmark.data.splits import draw_splits, families, given_splits, transfer_splits
 from benchmark.data.table import Suite
 from benchmark.plugins.contract import made_up_table
 
@@ -43,6 +44,21 @@ def test_siblings_families_and_copies_stay_on_one_side():
     for split in draw_splits(Suite("made", tuple(tables)), 30, 0, together):
         for group in ({"table0", "table1", "table4"}, {"table2", "copy"}):
             assert any(group <= side for side in sides(split))
+
+
+def test_a_copy_is_known_in_any_order_but_alike_targets_alone_are_no_copy():
+    measured, *others = suite_of(3).tables
+    rated, alike = (replace(table, y=np.arange(60, dtype=np.float32) % 5) for table in others)
+    copies = [
+        replace(measured, name="fewer columns", X=measured.X[::-1, :1], y=measured.y[::-1]),
+        replace(rated, name="reversed", X=rated.X[::-1, ::-1], y=rated.y[::-1]),
+    ]
+    groups = families([measured, rated, alike, *copies])
+    assert sorted(sorted(table.name for table in group) for group in groups) == [
+        ["fewer columns", "table0"],
+        ["reversed", "table1"],
+        ["table2"],
+    ]
 
 
 def test_a_training_suite_loses_the_tables_that_are_tested():

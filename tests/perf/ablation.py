@@ -20,9 +20,9 @@ from benchmark.methods.scaled import Scaled
 from benchmark.methods.unrolled import Unrolled
 from benchmark.plugins.method import Setting, meta_learns
 from benchmark.pretraining.corpus import catalogue, load_table, thinned
-from benchmark.pretraining.mixture import Mixture
 from benchmark.pretraining.recipe import MIXTURE
 from benchmark.training.sampler import Sampler
+from benchmark.training.unrolled.mixture import Mixture
 
 SHOTS, EPISODES, QUERIES = (3, 5, 10), 64, 100
 BUDGET = {"steps": 600, "check_every": 600}

@@ -55,6 +55,20 @@ class Divides(Sound):
         self.value = np.inf if np.ptp(y) == 0 else 1 / y.std()
 
 
+class CountsClasses(Sound):
+    kinds = ("classification",)
+
+    def meta_fit(self, train, validation):
+        self.label = np.bincount(train[0].y).argmax()
+
+    def predict(self, X):
+        return np.full(len(X), self.label)
+
+
+class WantsUnlabelledClasses(CountsClasses):
+    reads_unlabelled = True
+
+
 @pytest.mark.parametrize(
     ("method", "rule"),
     [
@@ -64,6 +78,8 @@ class Divides(Sound):
         (Transductive, "predicts a row alone as in a batch"),
         (Remembers, "carries nothing between episodes"),
         (Divides, "copes with a constant target"),
+        (WantsUnlabelledClasses, "is built and meta-trains"),
+        (CountsClasses, None),
         (Sound, None),
     ],
 )

@@ -92,3 +92,7 @@ def test_a_report_hides_neither_a_failure_nor_another_config(bench):
     table = as_text(merge([Store(bench.folder / "out")])[0])
     assert re.search(r"^mine +failed$", table, re.M)
     assert re.search(r"From a config with name quick.*: zero", table)
+    bench.run("mean")
+    results, [note] = merge([Store(bench.folder / "out")])
+    assert results.methods == ["mean", "zero"]
+    assert note.startswith("Not merged: mine failed in 3 of 3 cells")

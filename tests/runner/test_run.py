@@ -146,6 +146,7 @@ def test_another_training_suite_and_hand_written_splits(bench):
         ("mean", ["--suite", "rdta"], "nearest is 'rdata'"),
         ("mean", ["--config", "quik"], "nearest is 'quick'"),
         ("mean", ["--shots", "100"], "no query rows"),
+        ("pretrained", ["--suite", "sine"], "reads unlabelled rows"),
         ("mean", ["--jobs", "0"], "Bad jobs"),
     ],
 )

@@ -36,15 +36,15 @@ def naming(source: object) -> Iterator[None]:
 def read_frame(path: Path, *, as_text: Collection[str] = ()) -> pd.DataFrame:
     """Read a table. Numbers become numeric columns, and blanks, "NA" and "?" missing values.
 
-    Columns named in `as_text` are not searched for numbers. `attrs["skipped"]` lists the
-    titles, footnotes, index columns and sheets that were passed over.
+    Columns named in `as_text` are not searched for numbers. The index is each row's place in the
+    file. `attrs["skipped"]` lists the titles, footnotes, index columns and sheets passed over.
     """
     with naming(path):
         try:
             frame = _read(path, as_text)
         except OSError as error:
             raise BenchError(f"It cannot be read: {error.strerror or error}.") from None
-    return frame.dropna(how="all").reset_index(drop=True)
+    return frame.dropna(how="all")
 
 
 def read_parquet(path: Path) -> pd.DataFrame:

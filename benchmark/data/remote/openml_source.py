@@ -14,9 +14,9 @@ from urllib.parse import urlsplit
 
 import pandas as pd
 
-from benchmark.archive import write_atomically
 from benchmark.data.remote.downloads import cache_dir
 from benchmark.errors import BenchError
+from benchmark.storage import write_atomically
 
 SERVER_VARIABLE = "FEWBENCH_OPENML_SERVER"
 TIMEOUT_VARIABLE = "FEWBENCH_OPENML_TIMEOUT"

@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from benchmark.archive import write_atomically
 from benchmark.data.table import Task
 from benchmark.errors import BenchError
 from benchmark.plugins.describe import PARAMETER, Description
@@ -16,6 +15,7 @@ from benchmark.plugins.sources import Module
 from benchmark.runner.cell import Job, Outcome
 from benchmark.runner.failure import Failure
 from benchmark.runner.workers.worker import Tables, Worker
+from benchmark.storage import write_atomically
 
 CONNECT_SECONDS = 10
 on_thread = threading.local()

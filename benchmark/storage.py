@@ -1,4 +1,4 @@
-"""One file format for all that is stored: safetensors arrays with a JSON header."""
+"""Writing and naming what is stored: safetensors arrays with a JSON header, and stable hashes."""
 
 import hashlib
 import json
@@ -20,7 +20,7 @@ def pack(header: dict[str, Any], arrays: dict[str, Array]) -> bytes:
 
 
 def unpack(content: bytes) -> tuple[dict[str, Any], dict[str, Array]]:
-    """Raises ValueError for anything but a whole archive."""
+    """Raises ValueError for anything but a whole file."""
     try:
         arrays = load(content)
         length = int.from_bytes(content[:8], "little")

@@ -12,10 +12,10 @@ from benchmark.data.table import Table, Task
 from benchmark.models.profile import Profile
 from benchmark.models.unrolled import UnrolledNetwork
 from benchmark.plugins.method import LinearMethod
-from benchmark.pretraining.mixture import MixedSampler, Mixture, ProfiledBatch, TaskSource
-from benchmark.pretraining.priors import ROWS, synthetic_table
 from benchmark.training.learner import MetaLearner, Share
 from benchmark.training.sampler import Batch, Sampler
+from benchmark.training.unrolled.mixture import MixedSampler, Mixture, ProfiledBatch, TaskSource
+from benchmark.training.unrolled.priors import ROWS, synthetic_table
 
 TABLES_PER_STEP, MOST_TABLES = 2, 12_000  # made-up tables, for a budget
 

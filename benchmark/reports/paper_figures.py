@@ -139,7 +139,7 @@ def wave_fits(results: Results, shots: int) -> Figure | None:
     return figure
 
 
-def source_figures(results: Results) -> Iterator[tuple[str, Figure]]:
+def paper_figures(results: Results) -> Iterator[tuple[str, Figure]]:
     drawings = {
         "weights": weights_and_coefficients,
         "training-tables": against_training_tables,

@@ -5,10 +5,10 @@ import torch
 from benchmark.data.table import Table
 from benchmark.models.profile import Profile
 from benchmark.plugins.method import Setting
-from benchmark.pretraining.learner import UnrolledLearner
-from benchmark.pretraining.mixture import Mixture, TaskSource
-from benchmark.pretraining.priors import standardised, synthetic_table
 from benchmark.pretraining.raw import whole_table_fit
+from benchmark.training.unrolled.learner import UnrolledLearner
+from benchmark.training.unrolled.mixture import Mixture, TaskSource
+from benchmark.training.unrolled.priors import standardised, synthetic_table
 
 rng = np.random.default_rng(0)
 TABLES = [synthetic_table(rng) for _ in range(40)]

@@ -17,8 +17,8 @@ from benchmark.data.episodes import scale_target
 from benchmark.data.linear import apply_coefficients
 from benchmark.data.table import Array, Table
 from benchmark.models.profile import SHAPE_STATISTICS, Profile
-from benchmark.pretraining.targets import target_weight
 from benchmark.training.sampler import Batch, Sampler, Tasks
+from benchmark.training.unrolled.targets import target_weight
 
 NEAR_COPY = 0.95  # a feature this correlated with a stand-in target restates it
 WINDOW = 0.06  # the share of all tables, by width, that one batch draws from
