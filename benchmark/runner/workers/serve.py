@@ -16,8 +16,8 @@ from benchmark.errors import BenchError
 from benchmark.plugins.contract import Verdict, check_method
 from benchmark.plugins.describe import Description, describe
 from benchmark.plugins.loader import NoMethod
-from benchmark.plugins.method import Method
-from benchmark.runner.cell import Job, Outcome, run_job, seed_everything
+from benchmark.plugins.method import Method, seed_everything
+from benchmark.runner.cell import Job, Outcome, run_job
 from benchmark.runner.failure import Failure
 
 
