@@ -4,7 +4,10 @@ import math
 
 from torch import Tensor, nn
 
+from benchmark.errors import BenchError
 from benchmark.models.layers import feed_forward
+
+MOST_WEIGHTS = 500_000_000  # of attention, in one layer; each layer keeps several copies
 
 
 class TransformerLayer(nn.Module):
@@ -21,6 +24,11 @@ class TransformerLayer(nn.Module):
 
     def forward(self, z: Tensor) -> Tensor:  # (..., M, H)
         q, k, v = self.qkv(z).unflatten(-1, (3 * self.heads, -1)).transpose(-2, -3).chunk(3, -3)
+        if q.shape[:-1].numel() * q.shape[-2] > MOST_WEIGHTS:
+            raise BenchError(
+                f"Attention among {z.shape[-2]:,} features in {z.shape[:-2].numel():,} rows needs "
+                f"over {MOST_WEIGHTS:,} weights. Use fewer shots or features, or another method."
+            )
         weights = (q / math.sqrt(q.shape[-1]) @ k.mT).softmax(-1)  # (..., R, M, M)
         z = z + self.output((weights @ v).transpose(-2, -3).flatten(-2))
         return z + self.position_wise(z)

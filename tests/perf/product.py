@@ -44,7 +44,7 @@ def commands(root):
             "  with MLflow": bench(light),
             "  from the store": bench(light),
             "report": bench("report"),
-            "tune, 4 trials": bench("tune --methods gb+ --suite rdata --trials 4 --splits 1"),
+            "tune, 4 trials": bench("tune --methods shared --suite rdata --trials 4 --splits 1"),
         },
     )
 

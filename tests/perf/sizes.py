@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from commands import in_a_workers_environment
 
-from benchmark import FewShotClassifier, FewShotRegressor, Table
+from benchmark import BenchError, FewShotClassifier, FewShotRegressor, Table
 from benchmark.plugins.describe import describe
 from benchmark.plugins.method import Setting
 from benchmark.plugins.registry import Registry
@@ -71,7 +71,10 @@ def table(count, features):
 def episode_time(method, count, features):
     task, episodes = table(count, features), 8 if count * features < 1000 else 1
     protocol = Protocol(0, episodes, 200, "table")
-    return milliseconds(lambda: score_task(method, task, count, 0, protocol, False)) / episodes
+    try:
+        return milliseconds(lambda: score_task(method, task, count, 0, protocol, False)) / episodes
+    except BenchError:  # past the method's limit
+        return np.nan
 
 
 def methods(*names):
