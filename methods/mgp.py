@@ -16,8 +16,10 @@ class MGP(AdaptsInClosedForm):
 
 class RadialKernel(KernelHead):
     def __init__(self, options: MGP) -> None:
-        super().__init__(options, noise=0.3)
-        self.sharpness = Positive(1.0)
+        # From a sharp kernel, features of one input settle for interpolating between neighbours.
+        noise, sharpness = (0.003, 0.01) if options.setting.kind == "function" else (0.3, 1.0)
+        super().__init__(options, noise=noise)
+        self.sharpness = Positive(sharpness)
 
     def kernel(self, a: Tensor, b: Tensor) -> Tensor:
         distances = a.square().sum(2)[:, :, None] + b.square().sum(2)[:, None] - 2 * a @ b.mT

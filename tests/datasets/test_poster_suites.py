@@ -147,3 +147,11 @@ def test_sine_records_every_step_and_shift_and_draws_the_fits(bench):
     bench("report", "--out", "out")
     drawn = {file.stem for file in bench.folder.glob("out/report/figures/*.png")}
     assert drawn >= {"waves-10", "steps-10", "spread-10"}
+
+
+def test_mgp_learns_that_all_waves_share_two_features(bench):
+    bench.run(
+        "mgp[steps=700]", "--suite", "sine", "--splits", "1", "--shots", "5", "--episodes", "200"
+    )
+    # A kernel that only interpolates between the five points scores about 1.
+    assert bench.scores().query("metric == 'mse'")["value"].mean() < 0.6
