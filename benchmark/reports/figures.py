@@ -64,11 +64,13 @@ def add_legend(figure: Figure, lines: dict[str, Any]) -> None:
 
 
 def fit_scale(axes: Axes, values: Any) -> None:
-    """A few huge errors would flatten all the rest."""
-    if 0 < 4 * np.nanmin(values) < np.nanmax(values):
+    """A few huge values would flatten all the rest."""
+    least, most = np.nanmin(values), np.nanmax(values)
+    if 0 < 4 * least < most:
         axes.set_yscale("log")
+        labelled = "1235" if most < 100 * least else "1"
         for set_formatter in (axes.yaxis.set_major_formatter, axes.yaxis.set_minor_formatter):
-            set_formatter(lambda value, _: f"{value:g}" if f"{value:e}"[0] in "1235" else "")
+            set_formatter(lambda value, _: f"{value:g}" if f"{value:e}"[0] in labelled else "")
 
 
 def against_shots(results: Results) -> Figure:

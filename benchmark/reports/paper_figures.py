@@ -48,7 +48,9 @@ def weights_and_coefficients(results: Results, shots: int) -> Figure | None:
                 range(1, len(values) + 1), values, color=np.where(matters, "C3", "C0").tolist()
             )
             axes.set(title=short(title), xlabel="Feature", xticks=range(1, len(values) + 1))
-            if name != "penalties":
+            if name == "penalties":
+                fit_scale(axes, values)
+            else:
                 axes.set_ylim(np.array([-1.3, 1.3]) * np.abs(task["true_coef"]).max())
     return figure
 
